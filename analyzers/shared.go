@@ -1,0 +1,78 @@
+package analyzers
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/check"
+	"github.com/retrylint/retrylint/internal/summary"
+)
+
+// newShared returns the analyzer that does all the work. Its result is the diagnostics of every rule,
+// because sibling analyzers cannot see each other's and one mistake must give one finding.
+func newShared(set Settings) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:       "retryfacts",
+		Doc:        "summarises the remote calls, deadlines and retries of a package for retrylint's rules",
+		FactTypes:  []analysis.Fact{new(summary.Fact)},
+		ResultType: reflect.TypeFor[[]analysis.Diagnostic](),
+		Run: func(pass *analysis.Pass) (any, error) {
+			source := sourceOf(pass)
+			if !source.Matters() {
+				return []analysis.Diagnostic(nil), nil
+			}
+			result, err := check.Run(check.Package{
+				Source:   source,
+				Fset:     pass.Fset,
+				Files:    pass.Files,
+				Types:    pass.Pkg,
+				Info:     pass.TypesInfo,
+				Imported: importedFacts(pass),
+			}, set, true)
+			if err != nil {
+				return nil, err
+			}
+			if result.Fact != nil {
+				pass.ExportPackageFact(result.Fact)
+			}
+			return result.Diagnostics, nil
+		},
+	}
+}
+
+// sourceOf reads only the module's path and version, since go vet fills in nothing else.
+func sourceOf(pass *analysis.Pass) summary.Source {
+	source := summary.Source{Path: pass.Pkg.Path()}
+	for _, imported := range pass.Pkg.Imports() {
+		source.Imports = append(source.Imports, imported.Path())
+	}
+	slices.Sort(source.Imports)
+	if pass.Module != nil && pass.Module.Path != "" {
+		source.Dependency = pass.Module.Version != ""
+		return source
+	}
+	// Outside any module, the go command's rule applies: a standard path starts with an element that has no dot.
+	// Files named on the command line are in no module either.
+	first, _, _ := strings.Cut(source.Path, "/")
+	source.Standard = !strings.Contains(first, ".") && !strings.HasPrefix(first, "command-line-arguments")
+	return source
+}
+
+// importedFacts returns the facts of the direct imports, in the order of their paths.
+func importedFacts(pass *analysis.Pass) []*summary.Fact {
+	var facts []*summary.Fact
+	for _, imported := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), byPath) {
+		if fact := new(summary.Fact); pass.ImportPackageFact(imported, fact) {
+			facts = append(facts, fact)
+		}
+	}
+	return facts
+}
+
+func byPath(a, b *types.Package) int {
+	return strings.Compare(a.Path(), b.Path())
+}
