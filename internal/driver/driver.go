@@ -3,10 +3,15 @@ package driver
 
 import (
 	"context"
+	"errors"
 
+	"github.com/retrylint/retrylint/internal/check"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/summary"
 )
+
+// ErrNoPackages is the error of a run whose patterns name no package at all.
+var ErrNoPackages = errors.New("no Go packages match")
 
 // Request says what to analyse.
 type Request struct {
@@ -55,12 +60,12 @@ type Step struct {
 	Message string
 }
 
-// Broken is a package that could not be analysed.
+// Broken is a package that the patterns named and that could not be analysed, for its own fault or that of an import.
 type Broken struct {
 	Package, Dir, Cause string
 }
 
 // Run analyses the packages. An error means that nothing could be loaded, and names the cause.
 func Run(ctx context.Context, req Request) (Response, error) {
-	return run(ctx, req)
+	return run(ctx, req, check.Run)
 }

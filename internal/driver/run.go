@@ -1,80 +1,142 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"go/token"
-	"maps"
-	"slices"
+	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
 
-	"golang.org/x/tools/go/packages"
-
+	"github.com/retrylint/retrylint/internal/cache"
 	"github.com/retrylint/retrylint/internal/check"
-	"github.com/retrylint/retrylint/internal/summary"
+	"github.com/retrylint/retrylint/internal/driver/cgo"
+	"github.com/retrylint/retrylint/internal/driver/golist"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
-func run(ctx context.Context, req Request) (Response, error) {
-	roots, err := packages.Load(&packages.Config{
-		Context: ctx, Dir: req.Dir, Tests: req.Settings.Tests, BuildFlags: []string{"-tags=" + req.Tags},
-		Mode: packages.LoadAllSyntax | packages.NeedModule,
-	}, req.Patterns...)
-	if err != nil {
+// heapHeadroom is address space that a run holds but never touches. The collector counts it as live, so it runs
+// seldom while the heap is small and at its usual pace once memory matters.
+const heapHeadroom = 96 << 20
+
+// analyser is check.Run.
+type analyser func(check.Package, settings.Settings, bool) (check.Result, error)
+
+// runner holds what the packages of one run share.
+type runner struct {
+	Request
+	analyser analyser
+	env      golist.Env
+	cgoEnv   func() (golist.Env, error)
+	fset     *token.FileSet
+	files    cache.Files
+	store    *store
+	// workers holds a token for each goroutine that is computing.
+	workers chan struct{}
+}
+
+func run(ctx context.Context, req Request, analyse analyser) (Response, error) {
+	headroom := make([]byte, heapHeadroom)
+	defer runtime.KeepAlive(headroom)
+
+	var err error
+	if req.Dir, err = filepath.Abs(req.Dir); err != nil {
 		return Response{}, err
 	}
-	if len(roots) == 0 {
-		return Response{}, errors.New("no Go packages match " + strings.Join(req.Patterns, " "))
+	r := &runner{Request: req, analyser: analyse, fset: token.NewFileSet(), workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	r.cgoEnv = sync.OnceValues(func() (golist.Env, error) { return golist.ReadEnv(ctx, req.Dir, cgo.Variables...) })
+	r.store = openStore(&r.files)
+	defer r.store.disk.Trim()
+
+	query := golist.Query{Dir: req.Dir, Patterns: req.Patterns, Tags: req.Tags, Tests: req.Settings.Tests}
+	listing, err := golist.Load(ctx, query, r.store.disk, &r.files)
+	if err != nil {
+		return Response{}, errors.Join(ctx.Err(), err)
 	}
-	var resp Response
-	facts := map[*packages.Package]*summary.Fact{}
-	for p := range packages.Postorder(roots) {
-		if strings.HasSuffix(p.ID, ".test") {
-			continue
-		}
-		root := slices.Contains(roots, p)
-		if root {
-			resp.Matched = append(resp.Matched, p.PkgPath)
-		}
-		if p.IllTyped {
-			cause := "imports a broken package"
-			if len(p.Errors) > 0 {
-				cause = p.Errors[0].Error()
+	if len(listing.Packages) == 0 {
+		return Response{}, fmt.Errorf("%w %s in %s", ErrNoPackages, strings.Join(req.Patterns, " "), req.Dir)
+	}
+	r.env = listing.Env
+	nodes := buildGraph(listing.Packages)
+	r.settleAll(ctx, nodes)
+	if err := ctx.Err(); err != nil {
+		return Response{}, err
+	}
+	return r.respond(nodes, listing.Unmatched), nil
+}
+
+// settleAll settles each package after those that it imports.
+func (r *runner) settleAll(ctx context.Context, nodes []*node) {
+	finished := make(chan struct{}, len(nodes))
+	for _, n := range nodes {
+		go func() {
+			for _, imported := range n.imports {
+				<-imported.done
 			}
-			resp.Broken = append(resp.Broken, Broken{p.PkgPath, p.Dir, cause})
-			continue
+			n.err = r.settle(ctx, n)
+			close(n.done)
+			finished <- struct{}{}
+		}()
+	}
+	for done := range nodes {
+		<-finished
+		if r.Progress != nil {
+			r.Progress(done+1, len(nodes))
 		}
-		in := check.Package{Fset: p.Fset, Files: p.Syntax, Types: p.Types, Info: p.TypesInfo, Source: summary.Source{
-			Path: p.PkgPath, Imports: slices.Sorted(maps.Keys(p.Imports)),
-			Standard: p.Module == nil && !root, Dependency: p.Module != nil && p.Module.Version != "",
-		}}
-		for _, path := range in.Imports {
-			if fact := facts[p.Imports[path]]; fact != nil {
-				in.Imported = append(in.Imported, fact)
-			}
-		}
-		result, err := check.Run(in, req.Settings, root)
+	}
+}
+
+// settle finds a package's outcome: from the cache, by analysis, or at no cost if the package does not matter.
+func (r *runner) settle(ctx context.Context, n *node) error {
+	if err := n.obstacle(); err != nil {
+		return err
+	}
+	matters := n.source.Matters() && len(n.GoFiles)+len(n.CgoFiles) > 0
+	var key cache.Key
+	var cached bool
+	err := r.work(ctx, func() error {
+		content, err := r.contentKey(n)
 		if err != nil {
-			resp.Broken = append(resp.Broken, Broken{p.PkgPath, p.Dir, err.Error()})
-			continue
+			return err
 		}
-		facts[p] = result.Fact
-		place := func(pos token.Pos) Place {
-			at := p.Fset.PositionFor(pos, false)
-			return Place{at.Filename, at.Line, at.Column}
+		n.typesKey = n.withImportedTypes(content)
+		if matters {
+			key = r.outcomeKey(n)
+			n.outcome, cached = r.store.outcome(key)
 		}
-		for _, d := range result.Diagnostics {
-			f := Finding{Place: place(d.Pos), Rule: d.Category, Message: d.Message, Package: p.PkgPath, HasFix: len(d.SuggestedFixes) > 0}
-			for _, step := range d.Related {
-				f.Steps = append(f.Steps, Step{place(step.Pos), step.Message})
-			}
-			resp.Findings = append(resp.Findings, f)
+		return nil
+	})
+	if err != nil || !matters {
+		return err
+	}
+	if !cached {
+		if err := r.loadTypes(ctx, n.imports); err != nil {
+			return err
+		}
+		if err := r.work(ctx, func() error { return r.analyse(ctx, n, key) }); err != nil {
+			return err
 		}
 	}
-	order := func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+	n.factKey = r.store.factKey(n.fact)
+	if n.own() { // the early cut-off: importers depend on what they can see, not on the files
+		n.typesKey = n.withImportedTypes(n.surface)
 	}
-	slices.SortFunc(resp.Findings, order)
-	resp.Findings = slices.CompactFunc(resp.Findings, func(a, b Finding) bool { return order(a, b) == 0 })
-	return resp, nil
+	return nil
+}
+
+// work runs job when a worker is free. A panic becomes an error. The job must not wait for other work.
+func (r *runner) work(ctx context.Context, job func() error) (err error) {
+	r.workers <- struct{}{}
+	defer func() {
+		<-r.workers
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return job()
 }
