@@ -1,0 +1,7 @@
+package context
+
+import stdcontext "context"
+
+func onlyImport(s stream) {
+	call(stdcontext.Background())
+}

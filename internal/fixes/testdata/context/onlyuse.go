@@ -1,0 +1,10 @@
+package context
+
+import (
+	"context"
+	"net/http"
+)
+
+func onlyUse(w http.ResponseWriter, r *http.Request) {
+	call(context.Background())
+}
