@@ -17,12 +17,9 @@ import (
 
 // analyse works out a package's outcome and saves it under key. Of the syntax and types, only the declarations outlive it.
 func (r *runner) analyse(ctx context.Context, n *node, key cache.Key) error {
-	files, err := r.parse(ctx, n, everything)
+	files, err := r.parse(ctx, n, readBodies)
 	if err != nil {
 		return err
-	}
-	if !n.own() { // the user's code is checked whole, so that a package which does not build never passes
-		n.dropUnreadBodies(files)
 	}
 	pkg := check.Package{Source: n.source, Fset: r.fset, Files: files, Info: newInfo(files)}
 	if pkg.Types, err = r.checkTypes(n, files, pkg.Info); err != nil {
@@ -34,7 +31,7 @@ func (r *runner) analyse(ctx context.Context, n *node, key cache.Key) error {
 			pkg.Imported = append(pkg.Imported, imported.fact)
 		}
 	}
-	result, err := r.analyser(pkg, r.Settings, n.reported())
+	result, err := r.analyser(pkg, r.settingsFor(n), n.reported())
 	if err != nil {
 		return err
 	}
@@ -50,16 +47,6 @@ func (r *runner) analyse(ctx context.Context, n *node, key cache.Key) error {
 	}
 	r.store.save(key, n.outcome)
 	return nil
-}
-
-func (n *node) dropUnreadBodies(files []*ast.File) {
-	for _, file := range files {
-		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && !n.source.ReadsBody(file, fn) {
-				fn.Body = nil
-			}
-		}
-	}
 }
 
 // newInfo returns maps of about the size that files will need, as growing them is much of the type checker's time.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/cache"
 	"github.com/retrylint/retrylint/internal/driver/cgo"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // contentKey covers a package's own files and how they are read, but not where they lie.
@@ -24,7 +25,7 @@ func (r *runner) contentKey(n *node) (cache.Key, error) {
 			h.Text(env[name])
 		}
 		h.Text(n.CgoCPPFLAGS...).Text(n.CgoCFLAGS...).Text(n.CgoPkgConfig...)
-		names = append(names, n.HFiles...)
+		names = append(names, cgo.Headers(n.Package)...)
 	}
 	h.Text(names...)
 	if n.Release != "" {
@@ -51,11 +52,7 @@ func (n *node) withImportedTypes(key cache.Key) cache.Key {
 
 // outcomeKey covers every input of a package's analysis. n.typesKey must still stand for the package's files.
 func (r *runner) outcomeKey(n *node) cache.Key {
-	var set any = r.Settings.Model
-	if n.reported() {
-		set = r.Settings
-	}
-	setText, _ := json.Marshal(set) // settings are plain data
+	setText, _ := json.Marshal(r.settingsFor(n)) // settings are plain data
 	h := new(cache.Hash).Text("outcome", fmt.Sprint(n.own(), n.reported()), string(setText)).Keys(n.typesKey)
 	for _, imported := range n.imports {
 		h.Keys(imported.factKey)
@@ -64,6 +61,14 @@ func (r *runner) outcomeKey(n *node) cache.Key {
 		h.Text(n.Dir) // a whole unit names its files
 	}
 	return h.Key()
+}
+
+// settingsFor returns the settings that bear on a package, so that a change to the others costs it nothing.
+func (r *runner) settingsFor(n *node) settings.Settings {
+	if n.reported() {
+		return r.Settings
+	}
+	return settings.Settings{Model: r.Settings.Model}
 }
 
 func (r *runner) wantsWhole(n *node) bool {

@@ -18,20 +18,25 @@ type depth int
 
 const (
 	outlineOnly depth = iota
-	everything
+	readBodies
 )
 
-// parse returns the syntax of a package's files, in the order in which the go command hands them to a compiler.
+// parse returns the syntax of a package's files, with what cgo makes of those that import "C".
 func (r *runner) parse(ctx context.Context, n *node, d depth) ([]*ast.File, error) {
 	var files []*ast.File
 	add := func(name string, text []byte) error {
-		mode := parser.SkipObjectResolution | parser.ParseComments
 		if d == outlineOnly {
 			text = decls.Outline(text)
 		}
-		file, err := parser.ParseFile(r.fset, filepath.Join(n.Dir, name), text, mode)
+		file, err := parser.ParseFile(r.fset, filepath.Join(n.Dir, name), text, parser.SkipObjectResolution|parser.ParseComments)
+		if err != nil {
+			return err
+		}
+		if d == readBodies && !n.own() { // the user's code is checked whole, so that a package which does not build never passes
+			n.dropUnreadBodies(file)
+		}
 		files = append(files, file)
-		return err
+		return nil
 	}
 	names := n.GoFiles
 	if !n.translated() {
@@ -56,6 +61,14 @@ func (r *runner) parse(ctx context.Context, n *node, d depth) ([]*ast.File, erro
 		}
 	}
 	return files, nil
+}
+
+func (n *node) dropUnreadBodies(file *ast.File) {
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && !n.source.ReadsBody(file, fn) {
+			fn.Body = nil
+		}
+	}
 }
 
 func (r *runner) read(n *node, name string) ([]byte, error) {
@@ -88,7 +101,7 @@ func (r *runner) translate(ctx context.Context, n *node) ([]cgo.File, error) {
 	if files, err = cgo.Translate(ctx, r.Dir, n.Package, env); err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Concat(n.CgoFiles, n.HFiles) {
+	for _, name := range slices.Concat(n.CgoFiles, cgo.Headers(n.Package)) {
 		if _, err := r.read(n, name); err != nil { // notices a file that was saved while cgo ran
 			return nil, err
 		}

@@ -1,8 +1,8 @@
 package driver
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"go/token"
 	"path/filepath"
@@ -17,9 +17,9 @@ import (
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
-// heapHeadroom is address space that a run holds but never touches. The collector counts it as live, so it runs
+// reserveHeadroom takes address space that is never touched. The collector counts it as live, so it runs
 // seldom while the heap is small and at its usual pace once memory matters.
-const heapHeadroom = 96 << 20
+var reserveHeadroom = sync.OnceValue(func() []byte { return make([]byte, 96<<20) })
 
 // analyser is check.Run.
 type analyser func(check.Package, settings.Settings, bool) (check.Result, error)
@@ -38,9 +38,7 @@ type runner struct {
 }
 
 func run(ctx context.Context, req Request, analyse analyser) (Response, error) {
-	headroom := make([]byte, heapHeadroom)
-	defer runtime.KeepAlive(headroom)
-
+	reserveHeadroom()
 	var err error
 	if req.Dir, err = filepath.Abs(req.Dir); err != nil {
 		return Response{}, err
@@ -53,7 +51,7 @@ func run(ctx context.Context, req Request, analyse analyser) (Response, error) {
 	query := golist.Query{Dir: req.Dir, Patterns: req.Patterns, Tags: req.Tags, Tests: req.Settings.Tests}
 	listing, err := golist.Load(ctx, query, r.store.disk, &r.files)
 	if err != nil {
-		return Response{}, errors.Join(ctx.Err(), err)
+		return Response{}, cmp.Or(ctx.Err(), err)
 	}
 	if len(listing.Packages) == 0 {
 		return Response{}, fmt.Errorf("%w %s in %s", ErrNoPackages, strings.Join(req.Patterns, " "), req.Dir)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,6 +65,30 @@ func Translate(ctx context.Context, workDir string, p *golist.Package, env golis
 	return files, nil
 }
 
+// Headers returns the C files that a translation may include from the package's folder and from the include
+// folders that it names relative to that. The paths are relative too. Released code cannot change, and has none.
+func Headers(p *golist.Package) []string {
+	if p.Release != "" {
+		return nil
+	}
+	folders := []string{"."}
+	flags := slices.Concat(p.CgoCPPFLAGS, p.CgoCFLAGS)
+	for _, match := range outerInclude.FindAllStringSubmatch(strings.Join(flags, "\n"), -1) {
+		folders = append(folders, match[1])
+	}
+	var names []string
+	for _, folder := range folders {
+		// The compiler passes over a folder that it cannot read, and so does the walk.
+		_ = fs.WalkDir(os.DirFS(filepath.Join(p.Dir, folder)), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && slices.Contains([]string{".h", ".c", ".m", ".inc"}, filepath.Ext(name)) {
+				names = append(names, filepath.Join(folder, name))
+			}
+			return nil
+		})
+	}
+	return names
+}
+
 // compilerFlags returns the flags with which the C compiler reads the package's headers.
 func compilerFlags(ctx context.Context, p *golist.Package, env golist.Env) ([]string, error) {
 	declared := slices.Concat(p.CgoCPPFLAGS, p.CgoCFLAGS)
@@ -79,10 +104,11 @@ func compilerFlags(ctx context.Context, p *golist.Package, env golist.Env) ([]st
 }
 
 var (
-	libraryName = regexp.MustCompile(`^\w`)
-	plainFlag   = regexp.MustCompile(`^(-[DUIF][^@-].*|-std=[\w+]+|-m[a-z][\w.-]*(=[\w.+-]+)?|-pthread|-f(no-)?(objc-arc|blocks|openmp|ms-extensions))$`)
-	flagOfValue = regexp.MustCompile(`^-([DUIFx]|isystem|iquote|include)$`)
-	plainValue  = regexp.MustCompile(`^[^@-]`)
+	outerInclude = regexp.MustCompile(`(?m)^-I\n?\$\{SRCDIR\}/(\.\..*)$`)
+	libraryName  = regexp.MustCompile(`^\w`)
+	plainFlag    = regexp.MustCompile(`^(-[DUIF][^@-].*|-std=[\w+]+|-m[a-z][\w.-]*(=[\w.+-]+)?|-pthread|-f(no-)?(objc-arc|blocks|openmp|ms-extensions))$`)
+	flagOfValue  = regexp.MustCompile(`^-([DUIFx]|isystem|iquote|include)$`)
+	plainValue   = regexp.MustCompile(`^[^@-]`)
 )
 
 // harmless keeps the flags that decide what a header declares. They come from the code under analysis,

@@ -3,6 +3,7 @@ package golist
 import (
 	"go/version"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -18,7 +19,7 @@ type Package struct {
 	Module             *Module
 	Error              *Error
 
-	GoFiles, CgoFiles, HFiles            []string
+	GoFiles, CgoFiles                    []string
 	CgoCPPFLAGS, CgoCFLAGS, CgoPkgConfig []string
 
 	// Imports holds ImportPaths. ImportMap gives them for the paths in the source, where those differ.
@@ -31,7 +32,7 @@ type Package struct {
 
 // fields names what Package holds. Asking for no more spares the go command work, and the search for embedded files.
 const fields = "ImportPath,Name,Dir,ForTest,Standard,DepOnly,Module,Error," +
-	"GoFiles,CgoFiles,HFiles,CgoCPPFLAGS,CgoCFLAGS,CgoPkgConfig,Imports,ImportMap"
+	"GoFiles,CgoFiles,CgoCPPFLAGS,CgoCFLAGS,CgoPkgConfig,Imports,ImportMap"
 
 // Module is the module that a package belongs to.
 type Module struct {
@@ -57,8 +58,14 @@ func (p *Package) Path() string {
 	return path
 }
 
+// embedError matches the complaint about a file that a test embeds. Such a file has no bearing on the analysis.
+var embedError = regexp.MustCompile(`^pattern .+: no matching files found$`)
+
 // complete fills in what the go command leaves implied.
 func (p *Package) complete(env Env) {
+	if p.Error != nil && embedError.MatchString(p.Error.Err) {
+		p.Error = nil
+	}
 	switch {
 	case p.Standard && version.IsValid(env["GOVERSION"]):
 		p.Release = env["GOVERSION"]
@@ -71,9 +78,20 @@ func (p *Package) complete(env Env) {
 			p.Release = module.Path + "@" + module.Version + " " + module.Sum
 		}
 	}
+	if len(p.CgoFiles) > 0 && p.Release == "" {
+		p.relocateFlags(env.root())
+	}
+}
+
+// relocateFlags spells the paths in the C compiler's flags from SourceDir, as the go command has made them absolute.
+func (p *Package) relocateFlags(root string) {
+	paths := strings.NewReplacer(
+		filepath.ToSlash(p.Dir), SourceDir,
+		filepath.ToSlash(root)+"/", SourceDir+"/"+filepath.ToSlash(relative(p.Dir, root))+"/",
+	)
 	for _, flags := range [][]string{p.CgoCPPFLAGS, p.CgoCFLAGS} {
 		for i, flag := range flags {
-			flags[i] = strings.ReplaceAll(filepath.ToSlash(flag), filepath.ToSlash(p.Dir), SourceDir)
+			flags[i] = paths.Replace(filepath.ToSlash(flag))
 		}
 	}
 }
