@@ -46,6 +46,11 @@ func (r *runner) analyse(ctx context.Context, n *node, key cache.Key) error {
 		n.findings = append(n.findings, r.finding(n, d))
 	}
 	r.store.save(key, n.outcome)
+	// The package's types lead to the scope of every file, function and block, which is half their weight.
+	// Importers cannot rely on those scopes, as export data has none.
+	for _, scope := range pkg.Info.Scopes {
+		*scope = types.Scope{}
+	}
 	return nil
 }
 

@@ -240,13 +240,17 @@ func TestAFileSavedDuringARunPoisonsNothing(t *testing.T) {
 	isolate(t)
 	req := chain().module(t)
 	var p probe
-	_, err := run(t.Context(), req, func(pkg check.Package, set settings.Settings, report bool) (check.Result, error) {
+	during, err := run(t.Context(), req, func(pkg check.Package, set settings.Settings, report bool) (check.Result, error) {
 		if pkg.Types.Name() == "low" { // top's key is known, but top is not yet parsed
-			assert.NoError(t, os.WriteFile(filepath.Join(req.Dir, "top", "top.go"), []byte("package top\n"), 0o600))
+			if err := os.WriteFile(filepath.Join(req.Dir, "top", "top.go"), []byte("package top\n"), 0o600); err != nil {
+				return check.Result{}, err
+			}
 		}
 		return p.analyse(pkg, set, report)
 	})
 	require.NoError(t, err)
+	require.Empty(t, during.Broken)
+	require.Empty(t, during.Findings)
 	chain().write(t, req.Dir)
 	resp, _ := probed(t, req)
 	assert.Len(t, resp.Findings, 1)
@@ -300,8 +304,9 @@ func TestRunsAtOnceShareACache(t *testing.T) {
 	for range 4 {
 		group.Go(func() {
 			got, err := run(t.Context(), req, new(probe).analyse)
-			assert.NoError(t, err)
-			assert.Equal(t, want, got)
+			if assert.NoError(t, err) {
+				assert.Equal(t, want, got)
+			}
 		})
 	}
 	group.Wait()

@@ -211,6 +211,26 @@ func TestBrokenPackagesAreNamedAndHealthyOnesReported(t *testing.T) {
 	}
 }
 
+func TestADependencyMayLoseBodiesButNotBeBroken(t *testing.T) {
+	isolate(t)
+	// This is what the type checker sees once unread bodies are dropped.
+	library := "package lib\n\nimport (\"context\"; \"net/http\")\n\nfunc init()\nfunc Do[T any](context.Context) T\n"
+	req := files{
+		"go.mod":                 goMod + "\nrequire x.test/lib v1.0.0\n",
+		"a.go":                   fetching("app", "Fetch", `"x.test/lib"`) + "\nvar _ = lib.Do[int](nil)\n",
+		"vendor/modules.txt":     "# x.test/lib v1.0.0\n## explicit; go 1.24\nx.test/lib\n",
+		"vendor/x.test/lib/l.go": library,
+	}.module(t)
+	found, broken := places(t, req)
+	assert.Empty(t, broken)
+	assert.Equal(t, []string{"a.go:6:15"}, found)
+
+	files{"vendor/x.test/lib/l.go": library + "\nvar V undefined\n"}.write(t, req.Dir)
+	_, broken = places(t, req)
+	require.Len(t, broken, 1)
+	assert.Regexp(t, `^depends on x.test/lib: .*l.go:8:7: undefined`, broken[0].Cause)
+}
+
 func TestNothingToLoadIsAnError(t *testing.T) {
 	isolate(t)
 	_, err := Run(t.Context(), Request{Dir: t.TempDir(), Patterns: []string{"./..."}})

@@ -19,7 +19,7 @@ import (
 
 // reserveHeadroom takes address space that is never touched. The collector counts it as live, so it runs
 // seldom while the heap is small and at its usual pace once memory matters.
-var reserveHeadroom = sync.OnceValue(func() []byte { return make([]byte, 96<<20) })
+var reserveHeadroom = sync.OnceValue(func() []byte { return make([]byte, 64<<20) })
 
 // analyser is check.Run.
 type analyser func(check.Package, settings.Settings, bool) (check.Result, error)
