@@ -19,11 +19,12 @@ const (
 	IdempotencyKey   = "idempotencykey"
 	IdempotencyStore = "idempotencystore"
 	RetryContract    = "retrycontract"
+	RetryDirective   = "retrydirective"
 )
 
 // Rules lists every rule in the order of the manual.
 var Rules = []string{
 	DeadlineReset, DeadlineExpired, HTTPDeadline, GRPCDeadline, TimeoutUnit,
 	RetryCap, RetryBackoff, RetryJitter, RetryCancel, RetryPermanent, RetryAfter, RetryBody, RetryBudget, RetryStorm,
-	IdempotencyKey, IdempotencyStore, RetryContract,
+	IdempotencyKey, IdempotencyStore, RetryContract, RetryDirective,
 }
