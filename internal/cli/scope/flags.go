@@ -1,0 +1,119 @@
+package scope
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/files"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// Flags are the flags of every command that analyses packages.
+type Flags struct {
+	config, tags string
+	// overrides change the settings of the file.
+	overrides []func(*settings.Settings)
+}
+
+// Register adds -config, -tags and -test to a flag set.
+func (f *Flags) Register(set *flag.FlagSet) {
+	set.StringVar(&f.config, "config", "", "read the settings from this `file`, not from the nearest .retrylint.yml")
+	set.StringVar(&f.tags, "tags", "", "build tags, as a comma-separated `list`")
+	set.BoolFunc("test", "check test files too", f.override(func(s *settings.Settings, on bool) { s.Tests = on }))
+}
+
+// RegisterRules adds -strict, -enable and -disable to a flag set.
+func (f *Flags) RegisterRules(set *flag.FlagSet) {
+	set.BoolFunc("strict", "also report what cannot be shown to be right", f.override(func(s *settings.Settings, on bool) { s.Strict = on }))
+	var enable, disable []string
+	set.Func("enable", "run only these `rules`, comma-separated", appendRules(&enable))
+	set.Func("disable", "do not run these `rules`, comma-separated", appendRules(&disable))
+	f.overrides = append(f.overrides, func(s *settings.Settings) {
+		if len(enable) > 0 {
+			s.Enable = enable
+		}
+		s.Disable = slices.DeleteFunc(s.Disable, func(rule string) bool { return slices.Contains(enable, rule) })
+		s.Disable = append(s.Disable, disable...)
+	})
+}
+
+func (f *Flags) override(change func(*settings.Settings, bool)) func(string) error {
+	return func(value string) error {
+		on, err := strconv.ParseBool(value)
+		f.overrides = append(f.overrides, func(s *settings.Settings) { change(s, on) })
+		return err
+	}
+}
+
+func appendRules(rules *[]string) func(string) error {
+	return func(list string) error {
+		for _, rule := range splitList(list) {
+			if err := settings.CheckRule(rule); err != nil {
+				return err
+			}
+			*rules = append(*rules, rule)
+		}
+		return nil
+	}
+}
+
+func splitList(list string) []string {
+	return strings.Fields(strings.ReplaceAll(list, ",", " "))
+}
+
+// Parse parses flags, also those that follow a package, and returns the other arguments. It prints nothing.
+func Parse(set *flag.FlagSet, args []string) ([]string, error) {
+	set.SetOutput(io.Discard)
+	var rest []string
+	for {
+		if err := set.Parse(args); err != nil {
+			return nil, err
+		}
+		if set.NArg() == 0 {
+			return rest, nil
+		}
+		rest, args = append(rest, set.Arg(0)), set.Args()[1:]
+	}
+}
+
+// Resolve reads the settings and applies the flags to them. An error means wrong usage or settings.
+func (f *Flags) Resolve(patterns []string) (Scope, error) {
+	dir, err := os.Getwd()
+	if err == nil {
+		// The repository and its settings lie above the real folder, not above a link to it.
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return Scope{}, fmt.Errorf("working directory: %w", err)
+	}
+	s := Scope{Dir: dir, Root: rootOf(dir), SettingsDir: dir, Patterns: patterns, Tags: strings.Join(splitList(f.tags), ",")}
+	name := f.config
+	if found, ok := files.FindUp(dir, settings.FileNames...); ok && name == "" {
+		name = files.Rel(dir, found)
+	}
+	if name != "" {
+		if s.Settings, err = settings.Load(name); err != nil {
+			return Scope{}, err
+		}
+		s.SettingsDir = s.realPath(filepath.Dir(name))
+	}
+	for _, change := range f.overrides {
+		change(&s.Settings)
+	}
+	return s, nil
+}
+
+func rootOf(dir string) string {
+	for _, marker := range []string{".git", "go.work", "go.mod"} {
+		if found, ok := files.FindUp(dir, marker); ok {
+			return filepath.Dir(found)
+		}
+	}
+	return dir
+}

@@ -1,0 +1,102 @@
+// Package scope turns a command line into what to analyse: the settings, and the packages of each module.
+package scope
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/driver"
+	"github.com/retrylint/retrylint/internal/files"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// Scope is what one run analyses. Its folders are absolute and free of links.
+type Scope struct {
+	// Dir is the working directory.
+	Dir string
+	// Root is the top of the repository; without one, of the workspace or the module; or else Dir.
+	Root string
+	// SettingsDir is where excluded paths start.
+	SettingsDir string
+	Settings    settings.Settings
+	// Patterns are those of the go command. None means every module in and below Dir.
+	Patterns []string
+	// Tags is comma-separated.
+	Tags string
+}
+
+// Options are the parts of a driver.Request that a command chooses.
+type Options struct {
+	WantUnits bool
+	Progress  func(done, total int)
+}
+
+// Result is the outcome for all modules.
+type Result struct {
+	// Findings are sorted, and none lies in an excluded path.
+	Findings []driver.Finding
+	// Broken also holds the modules that could not be loaded.
+	Broken []driver.Broken
+	// Responses has one item for each module or workspace that was loaded.
+	Responses []driver.Response
+	// Notes name the modules that were skipped. The user must be shown them.
+	Notes []string
+	Plan  Plan
+}
+
+// Analyse runs the driver on each module or workspace. An error means that nothing was analysed.
+func (s Scope) Analyse(ctx context.Context, opts Options) (Result, error) {
+	plan, err := s.Plan()
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Plan: plan}
+	for _, group := range plan.Groups {
+		resp, err := driver.Run(ctx, driver.Request{
+			Dir: group.Dir, Patterns: group.Patterns, Tags: s.Tags,
+			Settings: s.Settings.ForAnalysis(), WantUnits: opts.WantUnits, Progress: opts.Progress,
+		})
+		switch {
+		case ctx.Err() != nil:
+			return Result{}, context.Cause(ctx)
+		case err != nil && len(plan.Groups) == 1:
+			return Result{}, err
+		case err != nil:
+			result.Broken = append(result.Broken, driver.Broken{Package: "module in " + files.Rel(s.Dir, group.Dir), Dir: group.Dir, Cause: err.Error()})
+		default:
+			result.Responses = append(result.Responses, resp)
+			result.Findings = append(result.Findings, resp.Findings...)
+			result.Broken = append(result.Broken, resp.Broken...)
+		}
+	}
+	result.Notes = plan.notes(s.Dir)
+	if len(result.Responses)+len(result.Broken) == 0 {
+		return result, errors.New("no Go packages to check")
+	}
+	result.Findings = slices.DeleteFunc(result.Findings, func(f driver.Finding) bool { return s.Excludes(f.File) })
+	slices.SortStableFunc(result.Findings, func(a, b driver.Finding) int { return cmp.Compare(a.File, b.File) })
+	// An excluded package stays in the list if others are broken, because it may be their cause.
+	if !slices.ContainsFunc(result.Broken, func(b driver.Broken) bool { return !s.Excludes(b.Dir) }) {
+		result.Broken = nil
+	}
+	return result, nil
+}
+
+// Excludes reports whether the settings exclude a file or folder.
+func (s Scope) Excludes(path string) bool {
+	return s.Settings.Excludes(s.SettingsDir, path)
+}
+
+// realPath makes a path absolute and free of links. One that does not exist is left for the go command to refuse.
+func (s Scope) realPath(path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(s.Dir, path)
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
