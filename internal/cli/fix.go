@@ -85,7 +85,7 @@ func (l *linter) runFixer(ctx context.Context, targets []fixTarget) error {
 		return err
 	}
 	for _, group := range plan.Groups {
-		err = errors.Join(err, l.fixGroup(ctx, group, job))
+		err = errors.Join(err, group.Enter(func() error { return l.fixGroup(ctx, group, job) }))
 	}
 	return err
 }
@@ -99,7 +99,7 @@ func (l *linter) fixGroup(ctx context.Context, group scope.Group, job []byte) er
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, self, append(args, group.Patterns...)...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = group.Dir, bytes.NewReader(job), l.stdout, &stderr
-	cmd.Env = slices.Concat(cmd.Environ(), group.Env, []string{fixerEnv + "=1"})
+	cmd.Env = append(cmd.Environ(), fixerEnv+"=1")
 	if l.scope.Tags != "" {
 		// multichecker accepts -tags but ignores it.
 		goFlags, err := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output()

@@ -25,7 +25,7 @@ func Notef(stderr io.Writer, format string, args ...any) {
 	for i, line := range lines {
 		lines[i] = report.Escape(strings.TrimSpace(line))
 	}
-	_, _ = fmt.Fprintln(stderr, "retrylint:", strings.Join(lines, "\n    ")) // there is nowhere left to report a failure
+	fmt.Fprintln(stderr, "retrylint:", strings.Join(lines, "\n    "))
 }
 
 // IsTerminal reports whether w is a terminal that understands ANSI escapes.
@@ -61,7 +61,7 @@ func showProgress(terminal io.Writer) (update func(done, total int), stop func()
 		for redraw := time.NewTimer(quietFor); ; {
 			select {
 			case <-redraw.C:
-				_, _ = fmt.Fprint(terminal, clearLine, "retrylint: ", status)
+				fmt.Fprint(terminal, clearLine, "retrylint: ", status)
 				shown = true
 				redraw.Reset(redrawEvery)
 			case next, open := <-updates:
@@ -69,7 +69,7 @@ func showProgress(terminal io.Writer) (update func(done, total int), stop func()
 					continue
 				}
 				if shown {
-					_, _ = fmt.Fprint(terminal, clearLine)
+					fmt.Fprint(terminal, clearLine)
 				}
 				return
 			}

@@ -17,7 +17,8 @@ import (
 type home struct {
 	// dir is the root of the workspace if that uses the module, and else of the module.
 	dir string
-	env []string
+	// alone is set if the go command must be told to ignore the workspace, which does not use the module.
+	alone bool
 	// module is the module's root, if there is one.
 	module string
 	// workspace lists the roots of the modules that the go.work in force uses.
@@ -45,8 +46,7 @@ func homeOf(path string) (home, error) {
 	case slices.Contains(h.workspace, h.module):
 		h.dir = filepath.Dir(goWork)
 	case h.module != "":
-		// The go command refuses a module that the workspace does not use.
-		h.env = []string{"GOWORK=off"}
+		h.alone = true
 	}
 	return h, nil
 }

@@ -1,9 +1,11 @@
 package scope
 
 import (
+	"errors"
 	"fmt"
 	"go/build"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,8 +34,21 @@ type Plan struct {
 type Group struct {
 	Dir      string
 	Patterns []string
-	// Env is added to the go command's environment.
-	Env []string
+	alone    bool
+	// optional maps the patterns that may match nothing, because the user did not write them, to their modules.
+	optional map[string]string
+}
+
+// Enter calls run with the process's environment set for the go commands that load the group.
+func (g Group) Enter(run func() error) error {
+	if !g.alone {
+		return run()
+	}
+	before := os.Getenv("GOWORK")
+	if err := os.Setenv("GOWORK", "off"); err != nil {
+		return err
+	}
+	return errors.Join(run(), os.Setenv("GOWORK", before))
 }
 
 // Plan finds the modules that the patterns reach.
@@ -93,8 +108,7 @@ func (p *Plan) addTree(s Scope, dir string) error {
 	}
 	p.skip(ignoredByGo, ignored...)
 	if top.module != "" || len(nested) == 0 {
-		p.add(top, top.pattern(dir)+"/...")
-		p.trees = append(p.trees, dir)
+		p.addAllBelow(top, dir, len(nested) > 0)
 	}
 	for _, module := range nested {
 		switch home, err := homeOf(module); {
@@ -103,8 +117,7 @@ func (p *Plan) addTree(s Scope, dir string) error {
 		case s.Excludes(module):
 			p.skip(excluded, module)
 		case everything || top.module == "" || home.dir == top.dir:
-			p.add(home, home.pattern(module)+"/...")
-			p.trees = append(p.trees, module)
+			p.addAllBelow(home, module, true)
 		default:
 			p.skip(outsidePattern, module)
 		}
@@ -112,13 +125,22 @@ func (p *Plan) addTree(s Scope, dir string) error {
 	return nil
 }
 
-func (p *Plan) add(h home, pattern string) {
-	i := slices.IndexFunc(p.Groups, func(g Group) bool { return g.Dir == h.dir && slices.Equal(g.Env, h.env) })
+func (p *Plan) addAllBelow(h home, dir string, optional bool) {
+	pattern := h.pattern(dir) + "/..."
+	if group := p.add(h, pattern); optional {
+		group.optional[pattern] = dir
+	}
+	p.trees = append(p.trees, dir)
+}
+
+func (p *Plan) add(h home, pattern string) Group {
+	i := slices.IndexFunc(p.Groups, func(g Group) bool { return g.Dir == h.dir && g.alone == h.alone })
 	if i < 0 {
 		i = len(p.Groups)
-		p.Groups = append(p.Groups, Group{Dir: h.dir, Env: h.env})
+		p.Groups = append(p.Groups, Group{Dir: h.dir, alone: h.alone, optional: map[string]string{}})
 	}
 	p.Groups[i].Patterns = append(p.Groups[i].Patterns, pattern)
+	return p.Groups[i]
 }
 
 func (p *Plan) skip(reason string, dirs ...string) {

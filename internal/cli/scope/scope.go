@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -55,13 +56,11 @@ func (s Scope) Analyse(ctx context.Context, opts Options) (Result, error) {
 	}
 	result := Result{Plan: plan}
 	for _, group := range plan.Groups {
-		resp, err := driver.Run(ctx, driver.Request{
-			Dir: group.Dir, Patterns: group.Patterns, Tags: s.Tags,
-			Settings: s.Settings.ForAnalysis(), WantUnits: opts.WantUnits, Progress: opts.Progress,
-		})
-		switch {
+		switch resp, err := s.run(ctx, group, opts); {
 		case ctx.Err() != nil:
 			return Result{}, context.Cause(ctx)
+		case errors.Is(err, driver.ErrNoPackages) && len(group.optional) == len(group.Patterns):
+			plan.skip(withoutCode, slices.Collect(maps.Values(group.optional))...)
 		case err != nil && len(plan.Groups) == 1:
 			return Result{}, err
 		case err != nil:
@@ -69,7 +68,13 @@ func (s Scope) Analyse(ctx context.Context, opts Options) (Result, error) {
 		default:
 			result.Responses = append(result.Responses, resp)
 			result.Findings = append(result.Findings, resp.Findings...)
-			result.Broken = append(result.Broken, resp.Broken...)
+			for _, broken := range resp.Broken {
+				if module, ok := group.optional[broken.Package]; ok && broken.Dir == "" {
+					plan.skip(withoutCode, module)
+				} else {
+					result.Broken = append(result.Broken, broken)
+				}
+			}
 		}
 	}
 	result.Notes = plan.notes(s.Dir)
@@ -78,11 +83,19 @@ func (s Scope) Analyse(ctx context.Context, opts Options) (Result, error) {
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f driver.Finding) bool { return s.Excludes(f.File) })
 	slices.SortStableFunc(result.Findings, func(a, b driver.Finding) int { return cmp.Compare(a.File, b.File) })
-	// An excluded package stays in the list if others are broken, because it may be their cause.
-	if !slices.ContainsFunc(result.Broken, func(b driver.Broken) bool { return !s.Excludes(b.Dir) }) {
-		result.Broken = nil
-	}
+	result.Broken = slices.DeleteFunc(result.Broken, func(b driver.Broken) bool { return s.Excludes(b.Dir) })
 	return result, nil
+}
+
+func (s Scope) run(ctx context.Context, group Group, opts Options) (resp driver.Response, err error) {
+	err = group.Enter(func() error {
+		resp, err = driver.Run(ctx, driver.Request{
+			Dir: group.Dir, Patterns: group.Patterns, Tags: s.Tags,
+			Settings: s.Settings.ForAnalysis(), WantUnits: opts.WantUnits, Progress: opts.Progress,
+		})
+		return err
+	})
+	return resp, err
 }
 
 // Excludes reports whether the settings exclude a file or folder.
