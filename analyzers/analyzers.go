@@ -17,7 +17,9 @@ func New(set Settings) []*analysis.Analyzer {
 	shared := newShared(set)
 	var all []*analysis.Analyzer
 	for _, name := range finding.Rules {
-		all = append(all, newRule(name, shared))
+		if set.Enabled(name) {
+			all = append(all, newRule(name, shared))
+		}
 	}
 	return all
 }

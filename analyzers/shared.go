@@ -47,10 +47,9 @@ func newShared(set Settings) *analysis.Analyzer {
 // sourceOf reads only the module's path and version, since go vet fills in nothing else.
 func sourceOf(pass *analysis.Pass) summary.Source {
 	source := summary.Source{Path: pass.Pkg.Path()}
-	for _, imported := range pass.Pkg.Imports() {
+	for _, imported := range sortedImports(pass.Pkg) {
 		source.Imports = append(source.Imports, imported.Path())
 	}
-	slices.Sort(source.Imports)
 	if pass.Module != nil && pass.Module.Path != "" {
 		source.Dependency = pass.Module.Version != ""
 		return source
@@ -62,10 +61,10 @@ func sourceOf(pass *analysis.Pass) summary.Source {
 	return source
 }
 
-// importedFacts returns the facts of the direct imports, in the order of their paths.
+// importedFacts returns the facts of the direct imports.
 func importedFacts(pass *analysis.Pass) []*summary.Fact {
 	var facts []*summary.Fact
-	for _, imported := range slices.SortedFunc(slices.Values(pass.Pkg.Imports()), byPath) {
+	for _, imported := range sortedImports(pass.Pkg) {
 		if fact := new(summary.Fact); pass.ImportPackageFact(imported, fact) {
 			facts = append(facts, fact)
 		}
@@ -73,6 +72,8 @@ func importedFacts(pass *analysis.Pass) []*summary.Fact {
 	return facts
 }
 
-func byPath(a, b *types.Package) int {
-	return strings.Compare(a.Path(), b.Path())
+func sortedImports(pkg *types.Package) []*types.Package {
+	return slices.SortedFunc(slices.Values(pkg.Imports()), func(a, b *types.Package) int {
+		return strings.Compare(a.Path(), b.Path())
+	})
 }

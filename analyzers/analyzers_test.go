@@ -1,0 +1,51 @@
+package analyzers
+
+import (
+	"go/types"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/summary"
+)
+
+func names(all []*analysis.Analyzer) []string {
+	var names []string
+	for _, analyzer := range all {
+		names = append(names, analyzer.Name)
+	}
+	return names
+}
+
+func TestNewReturnsTheEnabledRules(t *testing.T) {
+	all := New(Settings{})
+	require.NoError(t, analysis.Validate(all))
+	assert.Equal(t, finding.Rules, names(all))
+
+	fewer := names(New(Settings{Disable: []string{finding.RetryCap}}))
+	assert.Len(t, fewer, len(all)-1)
+	assert.NotContains(t, fewer, finding.RetryCap)
+}
+
+func TestSourceOf(t *testing.T) {
+	for name, test := range map[string]struct {
+		module *analysis.Module
+		want   summary.Source
+	}{
+		"own":                   {&analysis.Module{Path: "example.com/app"}, summary.Source{Path: "example.com/app/api"}},
+		"own with no dot":       {&analysis.Module{Path: "app"}, summary.Source{Path: "app/api"}},
+		"dependency":            {&analysis.Module{Path: "example.com/lib", Version: "v1.0.0"}, summary.Source{Path: "example.com/lib", Dependency: true}},
+		"standard":              {&analysis.Module{}, summary.Source{Path: "net/http", Standard: true}},
+		"standard under go vet": {nil, summary.Source{Path: "vendor/golang.org/x/net/idna", Standard: true}},
+		"files as arguments":    {nil, summary.Source{Path: "command-line-arguments"}},
+		"in no module":          {nil, summary.Source{Path: "example.com/old"}},
+	} {
+		pkg := types.NewPackage(test.want.Path, "p")
+		pkg.SetImports([]*types.Package{types.NewPackage("time", "time"), types.NewPackage("context", "context")})
+		test.want.Imports = []string{"context", "time"}
+		assert.Equal(t, test.want, sourceOf(&analysis.Pass{Pkg: pkg, Module: test.module}), name)
+	}
+}
