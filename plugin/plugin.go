@@ -1,0 +1,59 @@
+// Package plugin registers retrylint as a golangci-lint module plugin.
+package plugin
+
+import (
+	"fmt"
+
+	"github.com/golangci/plugin-module-register/register"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/analyzers"
+)
+
+func init() {
+	register.Plugin("retrylint", newPlugin)
+}
+
+type plugin struct {
+	settings analyzers.Settings
+}
+
+func newPlugin(raw any) (register.LinterPlugin, error) {
+	set, err := register.DecodeSettings[analyzers.Settings](raw)
+	if err == nil {
+		err = set.Validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("linters.settings.custom.retrylint.settings: %w", err)
+	}
+	return plugin{set}, nil
+}
+
+// GetLoadMode implements register.LinterPlugin.
+func (plugin) GetLoadMode() string {
+	return register.LoadModeTypesInfo
+}
+
+// BuildAnalyzers implements register.LinterPlugin.
+func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
+	all := analyzers.New(p.settings.ForAnalysis())
+	for _, analyzer := range all {
+		run := analyzer.Run
+		analyzer.Run = func(pass *analysis.Pass) (any, error) {
+			filtered := *pass
+			filtered.Report = func(d analysis.Diagnostic) { p.report(pass, d) }
+			return run(&filtered)
+		}
+	}
+	return all, nil
+}
+
+func (p plugin) report(pass *analysis.Pass, d analysis.Diagnostic) {
+	// Patterns start at the module, not the working directory, which is no part of golangci-lint's cache key.
+	if p.settings.Excludes(pass.Module.Dir, pass.Fset.PositionFor(d.Pos, false).Filename) {
+		return
+	}
+	// golangci-lint would show each step as an issue of its own, which escapes //nolint and outlives --fix.
+	d.Related = nil
+	pass.Report(d)
+}
