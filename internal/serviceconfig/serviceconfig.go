@@ -19,6 +19,8 @@ type Config struct {
 type Entry struct {
 	Name   Name
 	Method Method
+	// Index is its place in methodConfig.
+	Index int
 }
 
 // Name selects calls. Service includes its proto package: pay.v1.Payouts.
@@ -88,7 +90,7 @@ func Parse(data []byte) (Config, error) {
 			}
 			seen[name] = true
 			method := Method{Timeout: max(time.Duration(written.Timeout), 0), Retry: retry}
-			config.Entries = append(config.Entries, Entry{Name: name, Method: method})
+			config.Entries = append(config.Entries, Entry{Name: name, Method: method, Index: i})
 		}
 	}
 	return config, nil

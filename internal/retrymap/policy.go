@@ -1,0 +1,151 @@
+package retrymap
+
+import (
+	"net"
+	"slices"
+	"strings"
+)
+
+// Policy is a routing table from a mesh file.
+type Policy struct {
+	// Format is the kind of file. Policies of one format are alternatives; formats are separate hops.
+	Format string
+	Name   string
+	Pos    Position
+	// Hosts may start or end with "*". Except holds the hosts that another table takes from it.
+	Hosts, Except []string
+	// GRPCOnly keeps it from other calls.
+	GRPCOnly bool
+	// Routes are in order of precedence.
+	Routes []Route
+}
+
+// Route gives the layer for the requests that it matches.
+type Route struct {
+	Match
+	Layer Layer
+}
+
+// Match selects requests. The zero value selects all.
+type Match struct {
+	// Path is a prefix unless Exact is set.
+	Path   string
+	Exact  bool
+	Method string
+	// Conditional means that it also tests something that the map cannot know, such as a header.
+	Conditional bool
+}
+
+// routesFor returns the indices of the routes that may take the call.
+func (p Policy) routesFor(call Call) []int {
+	if call.Kind != CallGRPC && (p.GRPCOnly || call.Kind == CallSDK && call.Host == "") {
+		return nil
+	}
+	covered := call.goesTo(p.Hosts) && !call.goesTo(p.Except)
+	var indices []int
+	for i, route := range p.Routes {
+		if !covered && !route.namesServiceOf(call) {
+			continue
+		}
+		possible, certain := route.takes(call)
+		if possible {
+			indices = append(indices, i)
+		}
+		if certain {
+			break
+		}
+	}
+	return indices
+}
+
+// namesServiceOf stands in for the host of a gRPC call where that is not known.
+func (m Match) namesServiceOf(call Call) bool {
+	service, _, _ := strings.Cut(strings.TrimPrefix(m.Path, "/"), "/")
+	return call.Host == "" && call.Service != "" && service == call.Service
+}
+
+func (m Match) takes(call Call) (possible, certain bool) {
+	method, path, whole := call.request()
+	if m.Method != "" && method != "" && m.Method != method {
+		return false, false
+	}
+	certain = strings.HasPrefix(path, m.Path) || m.Path == "/"
+	if m.Exact {
+		certain = whole && path == m.Path
+	}
+	possible = certain || !whole && strings.HasPrefix(m.Path, path)
+	return possible, certain && !m.Conditional && (m.Method == "" || method != "")
+}
+
+// request returns the call's HTTP method if known, the known start of its path, and whether that is all of it.
+func (c Call) request() (method, path string, whole bool) {
+	switch {
+	case c.Kind == CallSDK:
+		return "", "", false
+	case c.Kind == CallGRPC && c.Service == "":
+		return "POST", "", false
+	case c.Kind == CallGRPC:
+		return "POST", "/" + c.Service + "/" + c.Method, c.Method != ""
+	}
+	// Without a scheme the URL starts with a base that is not known, and that may hold a path.
+	_, rest, ok := strings.Cut(c.URL, "://")
+	if !ok {
+		return c.Method, "", false
+	}
+	rest, _, _ = strings.Cut(rest, "?")
+	host, path, hasPath := strings.Cut(rest, "/")
+	path, _, open := strings.Cut(path, "{")
+	return c.Method, "/" + path, !open && (hasPath || !strings.Contains(host, "{"))
+}
+
+// goesTo reports whether one of the patterns names the call's host or its gRPC service.
+func (c Call) goesTo(patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		switch {
+		case pattern == "*" || c.Service != "" && pattern == c.Service:
+			return true
+		case c.Host != "":
+			return hostMatches(hostName(pattern), hostName(c.Host))
+		}
+		// A Kubernetes service is commonly named after the gRPC service: cart-service for shop.CartService.
+		name, _, _ := strings.Cut(hostName(pattern), ".")
+		service := c.Service[strings.LastIndex(c.Service, ".")+1:]
+		return service != "" && strings.EqualFold(strings.ReplaceAll(name, "-", ""), service)
+	})
+}
+
+// hostName drops the port, and the scheme of a gRPC target.
+func hostName(host string) string {
+	host = host[strings.LastIndex(host, "/")+1:]
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	return strings.ToLower(strings.TrimSuffix(host, "."))
+}
+
+func hostMatches(pattern, host string) bool {
+	if suffix, ok := strings.CutPrefix(pattern, "*"); ok {
+		// Cluster DNS completes a short name.
+		name, namespace := clusterService(host)
+		_, wanted := clusterService("x" + suffix)
+		inCluster := strings.HasSuffix(suffix, ".svc.cluster.local") && name != ""
+		return strings.HasSuffix(host, suffix) || inCluster && (namespace == "" || wanted == "" || wanted == namespace)
+	}
+	if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
+		return strings.HasPrefix(host, prefix)
+	}
+	name, namespace := clusterService(host)
+	wantedName, wantedNamespace := clusterService(pattern)
+	return pattern == host || name != "" && name == wantedName && (namespace == "" || wantedNamespace == "" || namespace == wantedNamespace)
+}
+
+// clusterService splits name, name.namespace or name.namespace.svc[.domain]. Other hosts give no name.
+func clusterService(host string) (name, namespace string) {
+	switch labels := strings.Split(host, "."); {
+	case len(labels) == 1 || labels[1] == "svc":
+		return labels[0], ""
+	case len(labels) == 2 || labels[2] == "svc":
+		return labels[0], labels[1]
+	}
+	return "", ""
+}

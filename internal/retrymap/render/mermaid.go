@@ -1,0 +1,57 @@
+package render
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/retrymap"
+)
+
+func writeMermaid(w io.Writer, m retrymap.Map, top int) error {
+	out := bytes.NewBufferString("flowchart LR\n")
+	shown, rest := cut(m.Rows, top)
+	for i, row := range shown {
+		fmt.Fprintf(out, "  r%d([%s])\n", i, label(abridged(row.Entries, entryName)))
+		for j, s := range steps(row.Stack) {
+			shape := "[%s]"
+			if s.Kind == "deadline" {
+				shape = "{{%s}}"
+			}
+			fmt.Fprintf(out, "    --> r%ds%d"+shape+"\n", i, j, label(s.Figure, s.Name, s.Pos))
+		}
+		verdict := fmt.Sprintf("%s, time %s, repeat %s", amount(row.Requests, "request"), row.Time, row.Repeat.Safety)
+		fmt.Fprintf(out, "    --> r%dc[[%s]]\n", i, label(abridged(row.Calls, retrymap.Call.String), row.Calls[0].Pos.String(), verdict))
+	}
+	footer := notes(m)
+	if len(rest) > 0 {
+		footer = append(footer, restSummary(rest))
+	}
+	if len(footer) > 0 {
+		fmt.Fprintf(out, "  notes[%s]\n", label(footer...))
+	}
+	return flush(w, out)
+}
+
+// label quotes lines of text. Labels may hold Markdown, HTML, formulas, icons and directives, so
+// all but plainly harmless characters become entity codes.
+func label(lines ...string) string {
+	var escaped []string
+	for _, line := range lines {
+		var text strings.Builder
+		for _, r := range report.Escape(line) {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,./", r) {
+				text.WriteRune(r)
+			} else {
+				fmt.Fprintf(&text, "#%d;", r)
+			}
+		}
+		if line != "" {
+			escaped = append(escaped, text.String())
+		}
+	}
+	return `"` + strings.Join(escaped, "<br>") + `"`
+}
