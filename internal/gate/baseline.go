@@ -46,17 +46,16 @@ func ReadBaseline(name string) ([]Entry, error) {
 
 func decodeBaseline(data []byte) ([]Entry, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if err := checkSyntax(data); err != nil {
-		return nil, err
-	}
-	// A later version may have other keys, so its number is read before the rest.
 	var file baselineFile
 	err := json.Unmarshal(data, &file)
-	switch {
-	case file.Version == 0:
-		return nil, fmt.Errorf("not a baseline: it has no %q version", versionKey)
-	case file.Version != baselineVersion:
+	switch syntaxErr := checkSyntax(data); {
+	// A later version may have another shape, so its number counts before any other fault.
+	case file.Version > baselineVersion:
 		return nil, fmt.Errorf("a baseline of version %d, but this retrylint reads version %d; upgrade it, or write the baseline again", file.Version, baselineVersion)
+	case syntaxErr != nil:
+		return nil, syntaxErr
+	case file.Version != baselineVersion:
+		return nil, fmt.Errorf("not a baseline: it has no %q version", versionKey)
 	case err != nil:
 		return nil, err
 	}
