@@ -64,7 +64,9 @@ func virtualHost(host value) retrymap.Policy {
 		if action := route.field("route"); action.present() {
 			retries := action.field("retryPolicy")
 			if !retries.present() {
-				retries = inherited
+				if retries = inherited; !inherited.reusable() {
+					break
+				}
 			}
 			limit := retrymap.Timeout(action.field("timeout").duration(envoyRouteTimeout))
 			layer = envoyPolicy(retries).layer(policy.Name, route.position(), limit)

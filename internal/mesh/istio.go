@@ -28,7 +28,8 @@ func (r *reader) addVirtualServices() {
 	for _, v := range r.virtualServices {
 		spec := v.field("spec")
 		service := &virtualService{
-			value: v, name: nameOf(v.field("metadata"), ""), hosts: spec.field("hosts").texts(), rules: spec.field("http").list(),
+			value: v, name: nameOf(v.field("metadata"), ""),
+			hosts: spec.field("hosts").texts(), rules: spec.field("http").list(),
 		}
 		if len(service.hosts) > 0 {
 			roots = append(roots, service)
@@ -76,7 +77,7 @@ func (s *virtualService) delegatedRoutes(parent value, delegates map[string][]*v
 	wanted := nameOf(parent.field("delegate"), s.name.namespace)
 	var routes []retrymap.Route
 	for _, delegate := range delegates[wanted.name] {
-		if s.reader.countRoutes(parent, 1); s.reader.err != nil {
+		if !parent.reusable() {
 			return nil
 		}
 		if have := delegate.name.namespace; have != "" && wanted.namespace != "" && have != wanted.namespace {
@@ -84,15 +85,17 @@ func (s *virtualService) delegatedRoutes(parent value, delegates map[string][]*v
 		}
 		delegate.delegated = true
 		for _, rule := range delegate.rules {
+			if !parent.reusable() || !rule.reusable() {
+				return nil
+			}
 			inherited := func(name string) value {
 				if own := rule.field(name); own.present() {
 					return own
 				}
 				return parent.field(name)
 			}
-			added := istioRoutes(inherited("match"), delegate.layer(rule, inherited("retries"), inherited("timeout")))
-			s.reader.countRoutes(parent, len(added))
-			routes = append(routes, added...)
+			layer := delegate.layer(rule, inherited("retries"), inherited("timeout"))
+			routes = append(routes, istioRoutes(inherited("match"), layer)...)
 		}
 	}
 	if len(routes) == 0 {

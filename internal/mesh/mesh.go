@@ -125,15 +125,11 @@ func (r *reader) scanConfigMap(configMap value) {
 }
 
 func (r *reader) add(at value, policy retrymap.Policy) {
-	r.countRoutes(at, len(policy.Routes))
-	policy.Pos = at.position()
-	r.policies = append(r.policies, policy)
-}
-
-func (r *reader) countRoutes(at value, routes int) {
-	if r.routes += routes; r.routes > maxRoutes {
+	if r.routes += len(policy.Routes); r.routes > maxRoutes {
 		at.failf("more than the limit of %d routes", maxRoutes)
 	}
+	policy.Pos = at.position()
+	r.policies = append(r.policies, policy)
 }
 
 func (r *reader) finish() ([]retrymap.Policy, error) {

@@ -78,6 +78,7 @@ func TestFolder(t *testing.T) {
 		httpCall("GET", "http://stock/items/all"):          "unknown in unbounded",
 
 		grpcCall("", "shop.Ledger", "Read"):           "5 in 5s",
+		grpcCall("", "", "Read"):                      "5 in unbounded",
 		grpcCall("", "shop.Ledger", "Post"):           "1 in 2s",
 		grpcCall("pay:50051", "shop.Ledger", "Read"):  "15 in 5s",
 		httpCall("POST", "http://x/shop.Ledger/Read"): "1 in unbounded",
@@ -162,6 +163,7 @@ func TestIstioDelegates(t *testing.T) {
 
 func TestBadInput(t *testing.T) {
 	rule := func(text string) string { return virtualService("a", "\n  hosts: [a]\n  http:\n  - "+text) }
+	many := func(item string) string { return "[" + strings.Repeat(item+",", 2000) + "]" }
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
 	for i := range 20 {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 10))
@@ -188,6 +190,8 @@ func TestBadInput(t *testing.T) {
 		{"a: &a {<<: *a}", "limit of 100 levels"},
 		{bomb, "limit of 1000000 values"},
 		{"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 100) + "]", "limit of 1000000 values"},
+		{"virtual_hosts: [{retry_policy: {x: " + many("x") + "}, routes: " + many("{route: {}}") + "}]", "limit of 1000000 values"},
+		{virtualService("a", "{hosts: [a], http: "+many("{delegate: {name: b}}")+"}") + virtualService("b", "{http: "+many("{}")+"}"), "limit of 1000000 values"},
 		{rule("match: [" + strings.Repeat("{},", 100_001) + "]"), "limit of 100000 routes"},
 	} {
 		name := saved(t, row[0])

@@ -52,7 +52,7 @@ func (s *source) syntaxError(data []byte, err error) error {
 	case s.linesAbove > 0:
 		return fmt.Errorf("%s:%d: in this ConfigMap entry: %w", s.file, s.linesAbove, err)
 	}
-	return fmt.Errorf("%s: %w", s.file, err)
+	return fmt.Errorf("%s: not valid YAML or JSON: %w", s.file, err)
 }
 
 // checkLimits walks v with its aliases expanded, as everything after it does.
@@ -60,7 +60,7 @@ func (v value) checkLimits(depth int) {
 	*v.valuesLeft -= 1 + len(v.node.Value)/bytesPerValue
 	switch {
 	case *v.valuesLeft < 0:
-		v.failf("more than the limit of %d values, with aliases expanded", maxValues)
+		v.failf("more than the limit of %d values, with aliases and inherited settings expanded", maxValues)
 	case depth > maxDepth:
 		v.failf("nested deeper than the limit of %d levels", maxDepth)
 	case v.node.Kind == yaml.MappingNode && len(v.node.Content) > 0 && v.node.Content[0].Kind == yaml.MappingNode:
@@ -73,6 +73,12 @@ func (v value) checkLimits(depth int) {
 		}
 		v.at(child, v.key).checkLimits(depth + 1)
 	}
+}
+
+// reusable counts v once more, as an alias would, and reports whether that is within the limits.
+func (v value) reusable() bool {
+	v.checkLimits(0)
+	return v.reader.err == nil
 }
 
 // embedded returns the source for the text that the string v holds.

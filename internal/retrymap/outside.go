@@ -90,8 +90,7 @@ func (m *matcher) policiesFor(call Call) []Layer {
 	var formats []string
 	var layers []Layer
 	for p, policy := range m.Policies {
-		for _, r := range policy.routesFor(call) {
-			layer := policy.Routes[r].Layer
+		for _, layer := range policy.layersFor(call) {
 			m.usedPolicies[p], m.usedRoutes[Unmatched{layer.Name, layer.Pos}] = true, true
 			switch i := slices.Index(formats, policy.Format); {
 			case i >= 0:

@@ -36,26 +36,32 @@ type Match struct {
 	Conditional bool
 }
 
-// routesFor returns the indices of the routes that may take the call.
-func (p Policy) routesFor(call Call) []int {
+// layersFor returns the layers of the routes that may take the call.
+func (p Policy) layersFor(call Call) []Layer {
 	if call.Kind != CallGRPC && (p.GRPCOnly || call.Kind == CallSDK && call.Host == "") {
 		return nil
 	}
 	covered := call.goesTo(p.Hosts) && !call.goesTo(p.Except)
-	var indices []int
-	for i, route := range p.Routes {
+	var layers []Layer
+	for _, route := range p.Routes {
 		if !covered && !route.namesServiceOf(call) {
 			continue
 		}
 		possible, certain := route.takes(call)
 		if possible {
-			indices = append(indices, i)
+			layers = append(layers, route.Layer)
 		}
 		if certain {
-			break
+			return layers
 		}
 	}
-	return indices
+	// A proxy refuses a request that no route takes, but a gRPC client sends it with no timeout.
+	for i := range layers {
+		if layers[i].Tier == TierServiceConfig {
+			layers[i].Limit = Forever
+		}
+	}
+	return layers
 }
 
 // namesServiceOf stands in for the host of a gRPC call where that is not known.

@@ -3,6 +3,7 @@
 package serviceconfig
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,6 +70,9 @@ func Parse(data []byte) (Config, error) {
 		MethodConfig []methodJSON `json:"methodConfig"`
 	}
 	if err := json.Unmarshal(data, &raw); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return Config{}, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "a service config"), wrong.Value)
+		}
 		return Config{}, err
 	}
 	var config Config

@@ -48,6 +48,7 @@ func TestInvalidConfigs(t *testing.T) {
 		`{"name": [{"method": "Get"}]}`:                                     "has no service",
 		`{"name": [{}, {"service": ""}]}`:                                   "named twice",
 		`{"name": [{}], "timeout": "100ms"}`:                                "not in seconds",
+		`{"name": [{}], "retryPolicy": {"maxAttempts": "3"}}`:               "retryPolicy.maxAttempts cannot be a JSON string",
 		`{"name": [{}], "timeout": 5}`:                                      "not in seconds",
 		`{"name": [{}], "retryPolicy": {"maxAttempts": 1}}`:                 "at least 2",
 		`{"name": [{}], "retryPolicy": {"maxAttempts": 2}}`:                 "must be positive",

@@ -77,7 +77,7 @@ func shop() retrymap.Map {
 	}})
 }
 
-const hostile = "\"]\x1b[2J\n::error::\u202e</b></script><img src=x onerror=\"document.title='hit'\">`%%{init}$$x$$ #1; {{.}}"
+const hostile = "\"]\x1b[2J\n::error::\u202e</b></script><img src=x onerror=\"document.title='hit'\">`%%{init}$$x$$ #1; ##[error] {{.}}"
 
 // hostileMap has the hostile text in every place that comes from a user's files.
 func hostileMap() retrymap.Map {
@@ -163,5 +163,7 @@ func TestNamesStayText(t *testing.T) {
 	data := write(t, "json", hostileMap(), 0)
 	require.NoError(t, json.Unmarshal([]byte(data), &decoded))
 	assert.Equal(t, hostile, decoded.Rows[0].Entries[0].Name)
-	assert.NotContains(t, data, "\x1b")
+	for _, raw := range []string{"\x1b", "\u202e", "##["} {
+		assert.NotContains(t, data, raw)
+	}
 }

@@ -53,6 +53,9 @@ func rowLines(row retrymap.Row, abridge bool) []string {
 			lines = append(lines, entry.Name)
 		}
 	}
+	if len(row.Deadlines) == 0 && row.Time == retrymap.Forever {
+		lines[len(lines)-1] += ", with no deadline"
+	}
 	for _, s := range steps(row.Stack) {
 		line := "  " + s.Figure + ": " + located(s.Name, s.Pos)
 		if len(s.Details) > 0 {
