@@ -3,8 +3,8 @@ description: Finds retry and deadline mistakes in Go code. On a pull request it 
 
 inputs:
   packages:
-    description: Package patterns, separated by white space.
-    default: ./...
+    description: Package patterns, separated by white space. By default, every package of every module.
+    default: ""
   working-directory:
     description: The folder to run in. Other paths are relative to it.
     default: .

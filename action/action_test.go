@@ -96,8 +96,10 @@ func TestAction(t *testing.T) {
 	commitMistake(t, origin, "old")
 	git(t, origin, "switch", "--create", "feature")
 	commitMistake(t, origin, "added")
-	clone, shallow := t.TempDir(), t.TempDir()
+	clone, nested, shallow := t.TempDir(), t.TempDir(), t.TempDir()
 	git(t, clone, "clone", origin, ".")
+	git(t, nested, "clone", origin, ".")
+	require.NoError(t, os.WriteFile(filepath.Join(nested, "go.mod"), []byte("module example.com/root\n"), 0o600))
 	git(t, shallow, "clone", "--depth=1", "--no-local", origin, ".")
 
 	const old, added = "::error file=my service/old/old.go,line=5,", "::error file=my service/added/added.go,line=5,"
@@ -114,6 +116,7 @@ func TestAction(t *testing.T) {
 		"a push counts every finding":          {clone, "", nil, 3, []string{old, added}, "::warning"},
 		"an empty base counts every finding":   {clone, "main", inputs{"base": "", "packages": "./old\n./added\n"}, 3, []string{old, added}, "::warning"},
 		"a named base":                         {clone, "", inputs{"base": "HEAD"}, 0, nil, "::error"},
+		"every module is checked by default":   {nested, "", inputs{"working-directory": "."}, 3, []string{old, added}, "::warning"},
 		"flags":                                {clone, "main", inputs{"flags": "-test -disable=httpdeadline"}, 0, nil, "::error"},
 	} {
 		t.Run(name, func(t *testing.T) {

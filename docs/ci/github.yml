@@ -18,4 +18,4 @@ jobs:
           go-version: stable # 1.26 or later, and no older than your code needs
       - uses: your-org/retrylint@main # your copy of the retrylint repository
         with:
-          packages: ./...
+          base: auto # fail only on findings that the pull request adds

@@ -9,10 +9,10 @@ retrylint:
   script:
     - git clone --depth 1 "$RETRYLINT_REPOSITORY" /tmp/retrylint
     - go -C /tmp/retrylint install ./cmd/retrylint
-    - retrylint -base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" ./...
+    - retrylint -base "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
   after_script:
     # Runs after a failure too, and takes its answers from the first run's cache.
-    - retrylint -base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" -format gitlab ./... > gl-code-quality-report.json
+    - retrylint -base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" -format gitlab > gl-code-quality-report.json
   artifacts:
     when: always
     reports:
