@@ -55,7 +55,7 @@ func decodeBaseline(data []byte) ([]Entry, error) {
 	case syntaxErr != nil:
 		return nil, syntaxErr
 	case file.Version != baselineVersion:
-		return nil, fmt.Errorf("not a baseline: it has no %q version", versionKey)
+		return nil, fmt.Errorf("not a baseline: want %q: %d", versionKey, baselineVersion)
 	case err != nil:
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func TestAnchorsAreFollowed(t *testing.T) {
 
 var mistakes = map[string]string{
 	"tests: true\nstrikt: true":                               `s.yml:2: unknown key "strikt"; the nearest is "strict"`,
-	"clients:\n- func: a.B\n  attemps: 2":                     `s.yml:3: unknown key "attemps"; the nearest is "attempts"`,
+	"clients:\n- func: a.B\n  attempt: 2":                     `s.yml:3: unknown key "attempt"; the nearest is "attempts"`,
 	"disable:\n- retrycap\n- RetryStorm":                      `s.yml:3: disable: unknown rule "RetryStorm"; the nearest is "retrystorm"`,
 	"severity:\n  retrycap: error\n  jitter: warning":         `s.yml:3: jitter: unknown rule "jitter"; the nearest is "retryjitter"`,
 	"severity:\n  retrycap: warn":                             `s.yml:2: retrycap: unknown severity "warn"; the nearest is "warning"`,
