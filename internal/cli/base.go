@@ -38,7 +38,8 @@ func (l *linter) compareWithCommit(ctx context.Context, now survey, commit gate.
 	}
 	base := l.scope
 	base.Root = filepath.Join(temp, "base")
-	base.Dir, base.SettingsDir = base.Root, filepath.Join(base.Root, files.Rel(l.scope.Root, l.scope.SettingsDir))
+	// Excluded paths are those of the working tree, and are applied by their names there.
+	base.Dir, base.Settings.Exclude = base.Root, nil
 	paths, err := commit.Export(ctx, base.Root)
 	if err != nil {
 		return verdict{}, err
@@ -61,14 +62,15 @@ func (l *linter) compareWithCommit(ctx context.Context, now survey, commit gate.
 			v.notes = append(v.notes, fmt.Sprintf("at the base %.12s, so findings there count as new: %s", commit.ID, problem))
 		}
 	}
-	v.isNew = gate.Compare(now.entries, old.entries, renames).New
+	entries := slices.DeleteFunc(old.entries, func(e gate.Entry) bool { return !l.checksFile(e.Path) })
+	v.isNew = gate.Compare(now.entries, entries, renames).New
 	return v, nil
 }
 
-// checksFile reports whether a file, named from the root, is of a kind that can hold findings.
+// checksFile reports whether a file, named from the root, is one whose findings would be shown.
 func (l *linter) checksFile(name string) bool {
 	return strings.HasSuffix(name, ".go") && (l.scope.Settings.Tests || !strings.HasSuffix(name, "_test.go")) &&
-		!strings.Contains("/"+name, "/vendor/")
+		!strings.Contains("/"+name, "/vendor/") && !l.scope.Excludes(filepath.Join(l.scope.Root, name))
 }
 
 // findRenames compares the files themselves. Git's own detection misses a file that is not yet staged, or much changed.
@@ -84,7 +86,7 @@ func findRenames(now []gate.Entry, basePaths []string, root string) gate.Renames
 		return renames
 	}
 	for _, name := range basePaths {
-		if !files.Exists(filepath.Join(root, name)) {
+		if !files.Exists(filepath.Join(root, name)) && !strings.Contains("/"+name, "/testdata/") {
 			renames.Removed[name] = true
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/driver"
 	"github.com/retrylint/retrylint/internal/files"
@@ -59,7 +58,7 @@ func (l *linter) wouldHaveFound(entry gate.Entry, now survey) bool {
 	if !files.Exists(file) {
 		return true
 	}
-	dir, set := filepath.Dir(file), l.scope.Settings
-	return now.Plan.Covers(dir) && set.Enabled(entry.Rule) && (set.Tests || !strings.HasSuffix(file, "_test.go")) &&
+	dir := filepath.Dir(file)
+	return now.Plan.Covers(dir) && l.scope.Settings.Enabled(entry.Rule) && l.checksFile(entry.Path) &&
 		!slices.ContainsFunc(now.Broken, func(b driver.Broken) bool { return b.Dir != "" && files.Within(b.Dir, dir) })
 }

@@ -6,14 +6,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/cli/console"
 	"github.com/retrylint/retrylint/internal/cli/scope"
+	"github.com/retrylint/retrylint/internal/files"
 	"github.com/retrylint/retrylint/internal/report"
 )
 
@@ -26,7 +30,7 @@ func (l *linter) applyFixes(ctx context.Context) (outcome, error) {
 	found := len(out.Findings)
 	for round := 0; round < maxFixRounds && err == nil && len(fixable(out)) > 0; round++ {
 		before := out
-		fixErr := l.runFixer(ctx, fixable(before))
+		fixErr := l.runFixer(ctx, fixable(before), io.Discard)
 		// The fixer also fails when it has applied only the fixes that do not overlap, so judge it by what changed.
 		if !anyChanged(before) {
 			err = fixErr
@@ -46,7 +50,33 @@ func (l *linter) showFixes(ctx context.Context) (outcome, error) {
 	if err != nil || len(fixable(out)) == 0 {
 		return out, err
 	}
-	return out, l.runFixer(ctx, fixable(out))
+	var patch strings.Builder
+	if err := l.runFixer(ctx, fixable(out), &patch); err != nil {
+		if patch.Len() == 0 {
+			return out, err
+		}
+		out.notes = append(out.notes, "the patch is incomplete: "+err.Error())
+	}
+	_, err = io.WriteString(l.stdout, l.presentPatch(patch.String()))
+	return out, err
+}
+
+var patchHeader = regexp.MustCompile(`(?m)^--- (.*) \(old\)\n\+\+\+ .* \(new\)$`)
+
+// presentPatch names the files as git apply expects. Only a terminal gets the source escaped, since a patch must be exact.
+func (l *linter) presentPatch(patch string) string {
+	patch = patchHeader.ReplaceAllStringFunc(patch, func(header string) string {
+		name := filepath.ToSlash(files.Rel(l.scope.Dir, patchHeader.FindStringSubmatch(header)[1]))
+		return "--- a/" + name + "\n+++ b/" + name
+	})
+	if !console.IsTerminal(l.stdout) {
+		return patch
+	}
+	lines := strings.Split(strings.ReplaceAll(patch, "\t", "    "), "\n")
+	for i, line := range lines {
+		lines[i] = report.Escape(line)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func fixable(out outcome) []fixTarget {
@@ -69,7 +99,7 @@ func anyChanged(out outcome) bool {
 }
 
 // runFixer runs this program as multichecker, which alone can merge fixes and which ends its process when done.
-func (l *linter) runFixer(ctx context.Context, targets []fixTarget) error {
+func (l *linter) runFixer(ctx context.Context, targets []fixTarget, patch io.Writer) error {
 	packages := l.scope
 	packages.Patterns = nil
 	for _, target := range targets {
@@ -85,12 +115,12 @@ func (l *linter) runFixer(ctx context.Context, targets []fixTarget) error {
 		return err
 	}
 	for _, group := range plan.Groups {
-		err = errors.Join(err, group.Enter(func() error { return l.fixGroup(ctx, group, job) }))
+		err = errors.Join(err, group.Enter(func() error { return l.fixGroup(ctx, group, job, patch) }))
 	}
 	return err
 }
 
-func (l *linter) fixGroup(ctx context.Context, group scope.Group, job []byte) error {
+func (l *linter) fixGroup(ctx context.Context, group scope.Group, job []byte, patch io.Writer) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -98,7 +128,7 @@ func (l *linter) fixGroup(ctx context.Context, group scope.Group, job []byte) er
 	args := []string{"-fix", "-diff=" + strconv.FormatBool(l.diff), "-test=" + strconv.FormatBool(l.scope.Settings.Tests)}
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, self, append(args, group.Patterns...)...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = group.Dir, bytes.NewReader(job), l.stdout, &stderr
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = group.Dir, bytes.NewReader(job), patch, &stderr
 	cmd.Env = append(cmd.Environ(), fixerEnv+"=1")
 	if l.scope.Tags != "" {
 		// multichecker accepts -tags but ignores it.

@@ -92,7 +92,8 @@ func (f *Flags) Resolve(patterns []string) (Scope, error) {
 	if err != nil {
 		return Scope{}, fmt.Errorf("working directory: %w", err)
 	}
-	s := Scope{Dir: dir, Root: rootOf(dir), SettingsDir: dir, Patterns: patterns, Tags: strings.Join(splitList(f.tags), ",")}
+	root := rootOf(dir)
+	s := Scope{Dir: dir, Root: root, SettingsDir: root, Patterns: patterns, Tags: strings.Join(splitList(f.tags), ",")}
 	name := f.config
 	if found, ok := files.FindUp(dir, settings.FileNames...); ok && name == "" {
 		name = files.Rel(dir, found)
@@ -101,6 +102,9 @@ func (f *Flags) Resolve(patterns []string) (Scope, error) {
 		if s.Settings, err = settings.Load(name); err != nil {
 			return Scope{}, err
 		}
+	}
+	// A file of any other name is usually kept apart from the code, as in ci/retrylint.yml.
+	if slices.Contains(settings.FileNames, filepath.Base(name)) {
 		s.SettingsDir = s.realPath(filepath.Dir(name))
 	}
 	for _, change := range f.overrides {
