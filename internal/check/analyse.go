@@ -1,28 +1,61 @@
 package check
 
 import (
+	"fmt"
 	"go/ast"
-	"go/types"
+	"go/token"
 
-	"golang.org/x/tools/go/types/typeutil"
+	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/lower"
+	"github.com/retrylint/retrylint/internal/rules"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/sim"
+	"github.com/retrylint/retrylint/internal/summary"
 )
 
-// analyse reports the one mistake that needs no model: the package-level http.Get.
-func analyse(pkg Package, _ settings.Settings, report bool) (Result, []finding.Finding, error) {
-	var found []finding.Finding
-	for _, file := range pkg.Files {
-		for node := range ast.Preorder(file) {
-			call, ok := node.(*ast.CallExpr)
-			if !ok || !report {
-				continue
-			}
-			if fn, ok := typeutil.Callee(pkg.Info, call).(*types.Func); ok && fn.FullName() == "net/http.Get" {
-				found = append(found, finding.Finding{Rule: finding.HTTPDeadline, Pos: call.Pos(), Message: "GET has no deadline"})
+func analyse(pkg Package, set settings.Settings, report bool) (result Result, found []finding.Finding, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error in retrylint: %v", cause)
+		}
+	}()
+	library := summary.NewLibrary(pkg.Imported...)
+	home := lower.Package(lower.Input{
+		Fset: pkg.Fset, Files: pkg.Files, Types: pkg.Types, Info: pkg.Info, Dependency: pkg.Dependency,
+		ReadsBody: pkg.ReadsBody, Imported: library.Function,
+		Declared: func(name string) bool { return sim.Declares(set.Model, name) },
+	})
+	result.Fact = library.Fact(home)
+	if pkg.WantWhole {
+		result.Whole = summary.Encode(home)
+	}
+	if report {
+		found = rules.Judge(home, sim.NewProgram(home, library, set.Model), set)
+		anchor(pkg.Files, found)
+	}
+	return result, found, nil
+}
+
+// anchor moves each position that SSA gives a call, its parenthesis, to where the call starts.
+func anchor(files []*ast.File, found []finding.Finding) {
+	start := func(pos token.Pos) token.Pos {
+		for _, file := range files {
+			if file.FileStart <= pos && pos < file.FileEnd {
+				path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
+				if call, ok := path[0].(*ast.CallExpr); ok && call.Lparen == pos {
+					return call.Pos()
+				}
 			}
 		}
+		return pos
 	}
-	return Result{}, found, nil
+	for i := range found {
+		f := &found[i]
+		f.Pos, f.Cure.Pos = start(f.Pos), start(f.Cure.Pos)
+		for j := range f.Steps {
+			f.Steps[j].Pos = start(f.Steps[j].Pos)
+		}
+	}
 }

@@ -23,6 +23,8 @@ type Package struct {
 	Info  *types.Info
 	// Imported holds the facts of the direct imports that have one.
 	Imported []*summary.Fact
+	// WantWhole asks for Result.Whole.
+	WantWhole bool
 }
 
 // Result is the output of one analysis.
@@ -30,7 +32,6 @@ type Result struct {
 	// Fact is nil if importers have nothing to learn.
 	Fact *summary.Fact
 	// Whole is the package's unit with every function and its file and line, for the retry map.
-	// It is nil for a dependency.
 	Whole *summary.Unit
 	// Diagnostics have their rule's name as Category.
 	Diagnostics []analysis.Diagnostic

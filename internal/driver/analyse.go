@@ -21,7 +21,7 @@ func (r *runner) analyse(ctx context.Context, n *node, key cache.Key) error {
 	if err != nil {
 		return err
 	}
-	pkg := check.Package{Source: n.source, Fset: r.fset, Files: files, Info: newInfo(files)}
+	pkg := check.Package{Source: n.source, Fset: r.fset, Files: files, Info: newInfo(files), WantWhole: r.wantsWhole(n)}
 	if pkg.Types, err = r.checkTypes(n, files, pkg.Info); err != nil {
 		return err
 	}

@@ -97,7 +97,7 @@ func (s *store) unitKey(unit *summary.Unit) cache.Key {
 	if known {
 		return key
 	}
-	key = new(cache.Hash).Text("unit", unit.Path).Text(unit.Needs...).Keys(s.program, cache.Sum(unit.Data)).Key()
+	key = new(cache.Hash).Text("unit", unit.Path).Keys(s.program, cache.Sum(unit.Data)).Key()
 	s.put(key, unit)
 	s.mu.Lock()
 	defer s.mu.Unlock()

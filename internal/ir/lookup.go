@@ -1,0 +1,31 @@
+package ir
+
+import (
+	"slices"
+	"strings"
+)
+
+// Function returns the named function, or nil.
+func (p *Package) Function(name string) *Function {
+	return find(p.Functions, name, func(f *Function) string { return f.Name })
+}
+
+// Type returns the named type, or nil.
+func (p *Package) Type(name string) *Type {
+	return find(p.Types, name, func(t *Type) string { return t.Name })
+}
+
+// WritersOf returns the package's writers of a type, field or variable, or nil.
+func (p *Package) WritersOf(name string) *Writers {
+	return find(p.Writers, name, func(w *Writers) string { return w.Name })
+}
+
+func find[T any](sorted []*T, name string, nameOf func(*T) string) *T {
+	i, ok := slices.BinarySearchFunc(sorted, name, func(item *T, name string) int {
+		return strings.Compare(nameOf(item), name)
+	})
+	if !ok {
+		return nil
+	}
+	return sorted[i]
+}

@@ -1,0 +1,85 @@
+package known
+
+import "strings"
+
+// Protocol is a kind of remote call.
+type Protocol string
+
+// The protocols. Assumed is a func value or interface method that is only taken to be remote.
+const (
+	HTTP    Protocol = "HTTP"
+	GRPC    Protocol = "gRPC"
+	Connect Protocol = "Connect"
+	Twirp   Protocol = "Twirp"
+	Dial    Protocol = "dial"
+	SQL     Protocol = "SQL"
+	Redis   Protocol = "Redis"
+	Cloud   Protocol = "SDK"
+	Assumed Protocol = "call"
+)
+
+// RPC reports whether calls of the protocol carry status codes in the style of gRPC.
+func (p Protocol) RPC() bool { return p == GRPC || p == Connect || p == Twirp }
+
+// Remote lists the plain remote calls: those that need no more modelling than their protocol.
+var Remote = func() map[string]Protocol {
+	calls := map[string]Protocol{}
+	add := func(protocol Protocol, owner string, names ...string) {
+		for _, name := range names {
+			calls[owner+"."+name] = protocol
+		}
+	}
+	add(Dial, "net", "Dial", "DialTimeout", "DialTCP", "Dialer.Dial", "Dialer.DialContext")
+	add(Dial, "crypto/tls", "Dial", "DialWithDialer", "Dialer.Dial", "Dialer.DialContext")
+	add(Dial, "net/rpc", "Dial", "DialHTTP", "DialHTTPPath", "Client.Call")
+	add(Dial, "net/smtp", "Dial", "SendMail")
+	add(Dial, "golang.org/x/crypto/ssh", "Dial", "Client.Dial", "Client.DialContext")
+	add(Dial, "github.com/gorilla/websocket", "Dialer.Dial", "Dialer.DialContext")
+	add(Dial, "github.com/rabbitmq/amqp091-go", "Dial", "DialConfig", "DialTLS", "Channel.PublishWithContext")
+	add(Dial, "github.com/streadway/amqp", "Dial", "DialConfig", "DialTLS")
+	add(Dial, "github.com/nats-io/nats%2ego", "Connect", "Conn.Request", "Conn.RequestWithContext")
+	for _, owner := range []string{"database/sql.DB", "database/sql.Tx", "database/sql.Conn", "database/sql.Stmt"} {
+		add(SQL, owner, "Exec", "ExecContext", "Query", "QueryContext", "QueryRow", "QueryRowContext",
+			"Ping", "PingContext", "Begin", "BeginTx")
+	}
+	for _, owner := range []string{"github.com/jmoiron/sqlx.DB", "github.com/jmoiron/sqlx.Tx"} {
+		add(SQL, owner, "Get", "GetContext", "Select", "SelectContext", "NamedExec", "NamedExecContext", "BeginTxx")
+	}
+	add(SQL, "github.com/jmoiron/sqlx", "Connect", "ConnectContext")
+	for _, pgx := range []string{"github.com/jackc/pgx/v4", "github.com/jackc/pgx/v5"} {
+		add(SQL, pgx, "Connect", "ConnectConfig")
+		for _, owner := range []string{pgx + ".Conn", pgx + ".Tx", pgx + "/pgxpool.Pool", pgx + "/pgxpool.Conn"} {
+			add(SQL, owner, "Exec", "Query", "QueryRow", "Ping", "Begin", "BeginTx", "Commit")
+		}
+	}
+	return calls
+}()
+
+// httpSenders are the calls that send an HTTP request and are modelled one by one.
+var httpSenders = set(
+	"net/http.Get", "net/http.Head", "net/http.Post", "net/http.PostForm", "net/http.Client.Do", "net/http.Client.Get",
+	"net/http.Client.Head", "net/http.Client.Post", "net/http.Client.PostForm", "net/http.Server.Shutdown",
+	"golang.org/x/oauth2.Config.Exchange", "golang.org/x/oauth2.Config.PasswordCredentialsToken",
+	"golang.org/x/oauth2/clientcredentials.Config.Token", "google.golang.org/grpc.Dial", "google.golang.org/grpc.DialContext",
+	"google.golang.org/grpc.Invoke", "google.golang.org/grpc.ClientConn.Invoke", "google.golang.org/grpc.ClientConnInterface.Invoke",
+	"connectrpc.com/connect.Client.CallUnary",
+)
+
+// Resty lists the import paths of resty, oldest first.
+var Resty = []string{"github.com/go-resty/resty/v2", "resty.dev/v3"}
+
+// RestyVerbs are the methods of a resty request that send it with the HTTP method of the same name.
+var RestyVerbs = set("Get", "Head", "Post", "Put", "Patch", "Delete", "Options")
+
+// Sends reports whether a library function makes a remote call.
+func Sends(path, name string, takesContext bool) bool {
+	if httpSenders[name] || Remote[name] != "" {
+		return true
+	}
+	if Under(path, Resty...) {
+		_, verb, ok := strings.Cut(name, ".Request.")
+		return ok && (RestyVerbs[verb] || verb == "Execute" || verb == "Send")
+	}
+	sdk := SDKOf(path)
+	return sdk != nil && sdk.Calls(name, takesContext)
+}

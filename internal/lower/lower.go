@@ -1,0 +1,224 @@
+// Package lower turns a type-checked package into summaries, by way of SSA.
+package lower
+
+import (
+	"cmp"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// Input is a package to summarise.
+type Input struct {
+	Fset       *token.FileSet
+	Files      []*ast.File
+	Types      *types.Package
+	Info       *types.Info
+	Dependency bool
+	// ReadsBody selects the functions to summarise.
+	ReadsBody func(*ast.File, *ast.FuncDecl) bool
+	// Imported returns the summary of a function of another package, or nil.
+	Imported func(name string) *ir.Function
+	// Declared reports whether the settings declare a function as a remote call or a retry.
+	Declared func(name string) bool
+}
+
+// packager lowers one package.
+type packager struct {
+	Input
+	out          *ir.Package
+	fileTraits   map[*token.File]ir.Trait
+	typeNames    map[types.Type]string
+	funcNames    map[*types.Func]string
+	signatures   map[signatureKey]*ir.More
+	calleeTraits map[*types.Func]ir.Trait
+	writers      map[string]*ir.Writers
+	boxes        map[ir.Box]bool
+}
+
+// Package summarises every function of a package.
+func Package(in Input) *ir.Package {
+	p := &packager{
+		Input: in, out: &ir.Package{Path: in.Types.Path(), Dependency: in.Dependency},
+		fileTraits: map[*token.File]ir.Trait{}, typeNames: map[types.Type]string{}, funcNames: map[*types.Func]string{},
+		signatures: map[signatureKey]*ir.More{}, calleeTraits: map[*types.Func]ir.Trait{},
+		writers: map[string]*ir.Writers{}, boxes: map[ir.Box]bool{},
+	}
+	files := p.selectSyntax()
+	built := p.build(files)
+	p.function(built.Func("init"))
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && decl.Name.Name != "_" {
+				if fn := built.Prog.FuncValue(p.Info.Defs[decl.Name].(*types.Func)); fn != nil {
+					p.function(fn)
+				}
+			}
+		}
+	}
+	p.declarations()
+	slices.SortStableFunc(p.out.Functions, func(a, b *ir.Function) int { return cmp.Compare(a.Name, b.Name) })
+	slices.Sort(p.out.Calls)
+	for _, name := range slices.Sorted(maps.Keys(p.writers)) {
+		slices.Sort(p.writers[name].Functions)
+		p.out.Writers = append(p.out.Writers, p.writers[name])
+	}
+	p.out.Boxes = slices.SortedFunc(maps.Keys(p.boxes), func(a, b ir.Box) int {
+		return cmp.Or(cmp.Compare(a.Interface, b.Interface), cmp.Compare(a.Concrete, b.Concrete))
+	})
+	p.inheritTraits()
+	return p.out
+}
+
+// selectSyntax returns the files, in order of name, without the bodies that are not to be read.
+func (p *packager) selectSyntax() []*ast.File {
+	var files []*ast.File
+	for _, file := range p.Files {
+		source := p.Fset.File(file.FileStart)
+		if strings.HasSuffix(source.Name(), "_test.go") {
+			p.fileTraits[source] |= ir.InTest
+		}
+		if ast.IsGenerated(file) {
+			p.fileTraits[source] |= ir.Generated
+		}
+		selected := *file
+		selected.Decls = slices.Clone(file.Decls)
+		for i, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && !p.ReadsBody(file, decl) {
+				bodiless := *decl
+				bodiless.Body = nil
+				selected.Decls[i] = &bodiless
+			}
+		}
+		files = append(files, &selected)
+	}
+	return files
+}
+
+// largestTable is the size in bytes of the largest initial value of a variable that is read, unless it holds code.
+const largestTable = 4096
+
+func (p *packager) build(files []*ast.File) *ssa.Package {
+	info := *p.Info
+	info.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
+		skip := !p.readsInitializer(init.Rhs)
+		if skip {
+			for _, variable := range init.Lhs {
+				p.writers[objectName(variable)] = &ir.Writers{Name: objectName(variable), Functions: []string{""}}
+			}
+		}
+		return skip
+	})
+	p.Info = &info
+	prog := ssa.NewProgram(p.Fset, ssa.BareInits)
+	for _, imported := range p.Types.Imports() {
+		prog.CreatePackage(imported, nil, nil, true)
+	}
+	built := prog.CreatePackage(p.Types, files, &info, false)
+	for _, file := range files {
+		// An import that only an unread body uses may be missing from an abridged types.Package.
+		for _, spec := range file.Imports {
+			if name := info.PkgNameOf(spec); name != nil && prog.Package(name.Imported()) == nil {
+				prog.CreatePackage(name.Imported(), nil, nil, true)
+			}
+		}
+	}
+	built.Build()
+	return built
+}
+
+func (p *packager) readsInitializer(value ast.Expr) bool {
+	if p.fileTraits[p.Fset.File(value.Pos())] != 0 {
+		return false
+	}
+	if value.End()-value.Pos() <= largestTable {
+		return true
+	}
+	for node := range ast.Preorder(value) {
+		if _, ok := node.(*ast.FuncLit); ok {
+			return !p.Dependency
+		}
+	}
+	return false
+}
+
+func (p *packager) inTest(pos token.Pos) bool { return p.fileTraits[p.Fset.File(pos)]&ir.InTest != 0 }
+
+func (p *packager) declarations() {
+	scope := p.Types.Scope()
+	for _, name := range scope.Names() {
+		switch obj := scope.Lookup(name).(type) {
+		case *types.TypeName:
+			if named, ok := obj.Type().(*types.Named); ok && !obj.IsAlias() && !types.IsInterface(named) {
+				p.out.Types = append(p.out.Types, p.describe(named))
+			}
+		case *types.Const:
+			if !p.Dependency && !p.inTest(obj.Pos()) && obj.Val().Kind() == constant.String {
+				if text := strings.ToLower(constant.StringVal(obj.Val())); strings.Contains(text, "create table") || strings.Contains(text, "create unique") {
+					p.out.Schema = append(p.out.Schema, text)
+				}
+			}
+		}
+	}
+}
+
+// inheritTraits passes traits from callees to callers until nothing changes.
+func (p *packager) inheritTraits() {
+	callers := map[*ir.Function][]*ir.Function{}
+	for _, fn := range p.out.Functions {
+		fn.Traits |= middlewareTraits(fn)
+		fn.References(func(name string) {
+			if callee := p.out.Function(name); callee != nil {
+				callers[callee] = append(callers[callee], fn)
+			} else if callee := p.Imported(name); callee != nil {
+				fn.Traits |= callee.Traits & ir.Inherited
+			}
+		})
+	}
+	for work := slices.Clone(p.out.Functions); len(work) > 0; work = work[1:] {
+		for _, caller := range callers[work[0]] {
+			if gained := work[0].Traits & ir.Inherited &^ caller.Traits; gained != 0 {
+				caller.Traits |= gained
+				work = append(work, caller)
+			}
+		}
+	}
+}
+
+// middlewareTraits recognises a function that sends nothing itself and gives a deadline to what passes through it.
+func middlewareTraits(fn *ir.Function) ir.Trait {
+	var limits, attaches bool
+	fn.References(func(name string) {
+		limits = limits || strings.HasPrefix(name, "context.WithTimeout") || strings.HasPrefix(name, "context.WithDeadline")
+		attaches = attaches || name == "net/http.Request.WithContext" || name == "net/http.Request.Clone"
+	})
+	switch {
+	case !limits || fn.Is(ir.Sends|ir.InTest):
+		return 0
+	case attaches:
+		return ir.SetsRequestDeadline
+	case slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Type == grpcPackage+".UnaryInvoker" }):
+		return ir.SetsCallDeadline
+	}
+	return 0
+}
+
+// contractOf returns the text of a declaration's contract. An empty contract is a single space.
+func contractOf(syntax ast.Node) string {
+	if decl, ok := syntax.(*ast.FuncDecl); ok && decl.Doc != nil {
+		for _, comment := range decl.Doc.List {
+			if text, ok := strings.CutPrefix(comment.Text, "//retrylint:contract"); ok && strings.TrimLeft(text, " \t") != text || ok && text == "" {
+				return " " + strings.TrimSpace(text)
+			}
+		}
+	}
+	return ""
+}

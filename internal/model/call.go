@@ -1,0 +1,162 @@
+package model
+
+import (
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// Run is what one function showed when it was run with unknown arguments.
+type Run struct {
+	Func    *ir.Function
+	Calls   []*Call
+	Retries []*Retry
+	// Timeouts are the contexts that were given a deadline.
+	Timeouts []*Context
+	Misuses  []Misuse
+	Stores   []StoreOp
+	// Compared is set if a value read from a key store was compared with something that is no constant.
+	Compared bool
+	// Incomplete is set if a limit kept the run from following everything.
+	Incomplete bool
+	// Unfollowed are the calls that take a context and whose target is not visible.
+	Unfollowed []*Place
+}
+
+// Hole stands for an unknown part of a string.
+const Hole = "\x00"
+
+// Call is one remote call.
+type Call struct {
+	At       *Place
+	Protocol known.Protocol
+	// Method is the HTTP method, or empty if that is not known, or the name of the RPC or function.
+	Method string
+	// URL is the URL, address or query, with holes.
+	URL     string
+	Service string
+	Context *Context
+	// Limit says whether the client or connection bounds the call in a way that Context does not show.
+	Limit Answer
+	// PhaseLimits is set if a dial or a handshake may time out by itself.
+	PhaseLimits bool
+	// Client is where the HTTP client was made.
+	Client *Place
+	// OverHTTP is set for an SDK call that only its context bounds.
+	OverHTTP bool
+	// UnseenRetries is set if the client may retry in a way that is not visible.
+	UnseenRetries bool
+	// Stream is set for a call that is meant to stay open, and Blocking for a dial that waits until it connects.
+	Stream, Blocking bool
+	// Expired says why the context is certainly done, if it is.
+	Expired *Expiry
+	Key     Key
+	// Spent is set if an earlier attempt consumed or closed the body.
+	Spent Answer
+	// ReadOnly is set if the settings or the body show that a POST changes nothing.
+	ReadOnly bool
+	HasBody  bool
+	// AfterFailure is set if the call is made only because another has failed.
+	AfterFailure bool
+	// Target, Payload and Headers are equal for calls that agree in that part.
+	Target, Payload, Headers uint64
+	// Loops are the loops around the call, outermost first.
+	Loops []*Place
+	// Retries are the loops that retry it, innermost first.
+	Retries []*Retry
+}
+
+// Expiry is why a context is done.
+type Expiry struct {
+	At  *Place
+	Why string
+	// Kept is set if the call is a stream or token source that outlives the context.
+	Kept bool
+	// Zero is set if the timeout is.
+	Zero bool
+}
+
+// Key is a call's idempotency key.
+type Key struct {
+	Present Answer
+	// Name is the header or field that holds the key, or that should.
+	Name string
+	ID   uint64
+	// Fresh is set for a key that is random or holds the time, and Made is where that part is made.
+	Fresh bool
+	Made  *Place
+	// Identifier is the identity of the new IDs that the body holds under other names, or 0.
+	Identifier uint64
+	Constant   bool
+	// RequestID is the name of a header that identifies the attempt only.
+	RequestID string
+}
+
+// Writes reports whether sending the call twice may apply it twice.
+func (c *Call) Writes() bool {
+	if c.Protocol == known.HTTP {
+		return (c.Method == "POST" || c.Method == "PATCH") && !c.ReadOnly
+	}
+	return c.Key.Name != ""
+}
+
+// Host returns the host of the call's URL or address, without a port, if it is constant.
+func (c *Call) Host() string {
+	if c.Protocol == known.SQL {
+		return ""
+	}
+	host := c.URL
+	if _, rest, ok := strings.Cut(host, "://"); ok {
+		host = strings.TrimLeft(rest, "/")
+	}
+	if end := strings.IndexAny(host, "/:?"); end >= 0 {
+		host = host[:end]
+	}
+	if strings.Contains(host, Hole) {
+		return ""
+	}
+	return host
+}
+
+// Misuse is a timeout or wait in the wrong unit.
+type Misuse struct {
+	// At is where the value is used, and Made where it went wrong.
+	At, Made *Place
+	// Constant is set if the fault is in a literal.
+	Constant *ir.Constant
+	Fault    ir.Unit
+	Amount   Amount
+	// Name is the integer's name, if that states its unit.
+	Name string
+}
+
+// StoreOp is a use of an idempotency key that a server or consumer received.
+type StoreOp struct {
+	At   *Place
+	Kind StoreKind
+	// Store is "memory", or the protocol.
+	Store string
+	// Slot is equal for operations on the same entry, and Lock for those under one hold of a lock; 0 is no lock.
+	Slot, Lock uint64
+	Expires    Answer
+	// Unique says whether an index rejects a second insert.
+	Unique Answer
+	// Scoped is set if the entry's name holds more than the key and constants.
+	Scoped bool
+	// Replayed is set for a read whose value is used.
+	Replayed bool
+	// ExistenceOnly is set for a read that cannot return a result.
+	ExistenceOnly bool
+}
+
+// StoreKind is what a StoreOp does.
+type StoreKind uint8
+
+// The kinds of StoreOp. A claim is an atomic write that fails if the entry exists.
+const (
+	Read StoreKind = iota
+	Write
+	Claim
+	Expire
+)

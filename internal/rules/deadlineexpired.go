@@ -1,0 +1,33 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// deadlineExpired reports a call on a context that is certainly done on some path to it.
+func deadlineExpired(j *judge, run *model.Run) (verdicts []verdict) {
+	for _, c := range run.Calls {
+		expiry := c.Expired
+		if expiry == nil || c.Protocol == assumed || !j.isOwn(expiry.At) {
+			continue
+		}
+		outcome := "so it fails at once; give it a live context, such as a new timeout on context.WithoutCancel"
+		switch {
+		case expiry.Kept:
+			outcome = "although it goes on using it; give it a context that lives as long as it does"
+		case expiry.Zero:
+			outcome = "so it fails at once; set the timeout, or leave it out when it is zero"
+		case c.Protocol == "":
+			outcome = "so open requests get no time to finish; give it a new timeout on context.WithoutCancel"
+		}
+		verdicts = append(verdicts, verdict{
+			rule: finding.DeadlineExpired, flaw: c.At, at: c.At, cause: expiry.At.Instr,
+			message: fmt.Sprintf("%s uses a context that %s, %s", j.operation(c), expiry.Why, outcome),
+			steps:   []step{{expiry.At, "the context ends here"}, {c.At, "the call is made here"}},
+		})
+	}
+	return verdicts
+}

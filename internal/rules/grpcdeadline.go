@@ -1,0 +1,16 @@
+package rules
+
+import (
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// grpcDeadline reports a unary RPC, or a blocking dial, that has no deadline.
+func grpcDeadline(j *judge, run *model.Run) (verdicts []verdict) {
+	for _, c := range run.Calls {
+		if c.Protocol.RPC() && !c.Stream || c.Blocking {
+			verdicts = j.unlimited(verdicts, finding.GRPCDeadline, c, "wrap the context in context.WithTimeout")
+		}
+	}
+	return verdicts
+}

@@ -1,0 +1,53 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// httpDeadline reports an HTTP call with neither a client timeout nor a context deadline.
+func httpDeadline(j *judge, run *model.Run) (verdicts []verdict) {
+	for _, c := range run.Calls {
+		if (c.Protocol == known.HTTP || c.OverHTTP) && !streams(c) {
+			verdicts = j.unlimited(verdicts, finding.HTTPDeadline, c, "set a Timeout on the client or a deadline on the context")
+		}
+	}
+	return verdicts
+}
+
+// unlimited adds a verdict if nothing bounds a call or, under strict, if nothing can be shown to.
+func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure string) []verdict {
+	deadline, roots := c.Context.Deadline(), c.Context.Roots()
+	switch {
+	case deadline == model.Yes || c.Limit == model.Yes || c.Expired != nil || len(roots) == 0:
+		return verdicts
+	case deadline != model.No || c.Limit != model.No:
+		if !j.strict || !j.isHome(c.At) {
+			return verdicts
+		}
+		return append(verdicts, verdict{
+			rule: rule, at: c.At, innermost: true, assumed: true,
+			message: fmt.Sprintf("%s cannot be shown to have a deadline; %s", j.operation(c), cure),
+		})
+	}
+	root := roots[0]
+	v := verdict{
+		rule: rule, flaw: c.At, at: c.At, innermost: true,
+		message: fmt.Sprintf("%s has no deadline and can hang for ever: it runs under %s; %s", j.operation(c), origin(root), cure),
+		steps:   []step{{root.At, "the context starts here"}, {c.Client, "the client is made here"}, {c.At, "the call is made here"}},
+	}
+	if root.Origin == model.Implicit {
+		v.message = fmt.Sprintf("%s has no deadline and can hang for ever; %s", j.operation(c), cure)
+	}
+	if root.At != nil && root.Origin != model.Served {
+		v.cause = root.At.Instr
+		// A context that is made for this call is where the deadline belongs. One for the whole process is not.
+		if at := inFunction(c.At, root.At.Func); at != nil && j.isHome(at) && !c.Context.CanEnd() && root.Origin != model.Implicit {
+			v.at = at
+		}
+	}
+	return append(verdicts, v)
+}

@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// idempotencyKey reports a write that may have been applied and is sent again without one stable key.
+func idempotencyKey(j *judge, r *model.Retry) *verdict {
+	for _, o := range r.Retried() {
+		first, second := o.Sends[0], o.Sends[1]
+		if !first.Writes() || o.Fault.Unapplied() || r.Always(o.Fault) == nil || readsStatus(o) {
+			continue
+		}
+		v := &verdict{rule: finding.IdempotencyKey}
+		sent := fmt.Sprintf("%s is sent %s", j.operation(r.Call), times(o))
+		switch key := first.Key; {
+		case key.Present == model.Yes && key.Fresh && second.Key.Fresh && key.ID != second.Key.ID:
+			v.message = fmt.Sprintf("%s with a new %s each time; create the key once, before the retry", sent, key.Name)
+			v.steps, v.cure, v.cureAt = []step{{key.Made, "the key is made here"}}, finding.CureHoistKey, key.Made
+		case key.Present == model.Yes && key.Constant:
+			v.message = fmt.Sprintf("%s with a constant %s, which every operation shares; create a key for each operation", sent, key.Name)
+		case key.Present != model.No || second.Key.Present != model.No, key.Identifier != 0 && key.Identifier == second.Key.Identifier,
+			first.Payload != second.Payload && key.Identifier == 0:
+			continue
+		case first.Protocol != known.HTTP:
+			v.message = fmt.Sprintf("%s with no %s, so it may be applied twice; set it once, before the retry", sent, key.Name)
+		case j.harmlessTwice(r):
+			continue
+		case key.RequestID != "":
+			v.message = fmt.Sprintf("%s with only %s, which is no idempotency key; send one Idempotency-Key with every attempt", sent, key.RequestID)
+		default:
+			v.message = sent + " with no idempotency key, so it may be applied twice; send one Idempotency-Key with every attempt"
+		}
+		v.steps = append(v.steps, step{r.At, "it is retried here"}, step{r.Call.At, "it is sent here"})
+		return v
+	}
+	return nil
+}
+
+// readsStatus reports whether the retry looks up what became of an attempt before it sends another.
+func readsStatus(o *model.Outcome) bool {
+	return slices.ContainsFunc(o.Between, func(c *model.Call) bool {
+		return c.AfterFailure && (c.Method == http.MethodGet || c.Protocol != known.HTTP && known.Reading.Starts(c.Method))
+	})
+}
+
+// sharedKey reports one key that is sent with different operations.
+func sharedKey(j *judge, run *model.Run) (verdicts []verdict) {
+	for i, c := range run.Calls {
+		if !c.Writes() || c.Key.Present != model.Yes || !c.Key.Fresh || len(c.Loops) == 0 {
+			continue
+		}
+		if slices.ContainsFunc(run.Calls[:i], func(earlier *model.Call) bool {
+			return earlier.At.ID == c.At.ID && earlier.Key.ID == c.Key.ID && earlier.Payload != c.Payload && len(earlier.Retries) < len(earlier.Loops)
+		}) {
+			verdicts = append(verdicts, verdict{
+				rule: finding.IdempotencyKey, flaw: c.At, at: c.At, steps: []step{{c.Key.Made, "the key is made here"}},
+				message: fmt.Sprintf("%s sends one %s with different operations, so the server drops all but the first; create a key for each", j.operation(c), c.Key.Name),
+			})
+		}
+	}
+	return verdicts
+}

@@ -1,0 +1,98 @@
+package rules
+
+import (
+	"net"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// This file recognises code whose purpose excuses it. Names are weak evidence, so they only ever silence a rule.
+
+// named reports whether a function or callee on the chain from a place out to a frame has a name in a vocabulary.
+func named(p *model.Place, outermost *model.Frame, has func(string) bool) bool {
+	for place := range p.Outward() {
+		if has(ir.Base(place.Func.Name)) || (place.Instr.Op == ir.Call || place.Instr.Op == ir.Invoke) && has(ir.Base(place.Instr.Name)) {
+			return true
+		}
+		if place.Frame == outermost {
+			break
+		}
+	}
+	return false
+}
+
+// cleansUp reports whether a place is part of work that has to finish although the caller has given up.
+func cleansUp(p *model.Place, outermost *model.Frame) bool {
+	for place := range p.Outward() {
+		if place.Instr.Mode == ir.Defer {
+			return true
+		}
+		if place.Frame == outermost {
+			break
+		}
+	}
+	return named(p, outermost, known.Cleanup.In)
+}
+
+// ownFrame returns the innermost frame of a declared function of the user's on a chain.
+func (j *judge) ownFrame(p *model.Place) *model.Frame {
+	for place := range p.Outward() {
+		if j.isOwn(place) && !place.Func.Is(ir.Closure) || place.Caller == nil {
+			return place.Frame
+		}
+	}
+	return nil
+}
+
+// polls reports whether a loop that acts like a retry waits for a state, or for a local process to come up.
+func (j *judge) polls(r *model.Retry) bool {
+	if r.Library != "" {
+		return false
+	}
+	own := j.ownFrame(r.At)
+	for place := range r.At.Outward() {
+		if name := ir.Base(place.Func.Name); known.Polling.In(name) && !strings.Contains(strings.ToLower(name), "retry") {
+			return true
+		}
+		if place.Frame == own {
+			break
+		}
+	}
+	return isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL)
+}
+
+func isLocal(c *model.Call) bool {
+	host := c.Host()
+	return host == "localhost" || host == "unix" || net.ParseIP(host).IsLoopback()
+}
+
+// streams reports whether an HTTP call is meant to stay open.
+func streams(c *model.Call) bool {
+	return c.Stream || known.Streaming.In(c.URL) || named(c.At, nil, known.Streaming.In)
+}
+
+// harmlessTwice reports whether the names around a POST show that it reads, or sets a state that a repeat leaves as it is.
+func (j *judge) harmlessTwice(r *model.Retry) bool {
+	c := r.Call
+	path := c.URL
+	if _, rest, ok := strings.Cut(path, "://"); ok {
+		_, path, _ = strings.Cut(rest, "/")
+	}
+	path, _, _ = strings.Cut(path, "?")
+	segments := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || string(r) == model.Hole })
+	if len(segments) > 0 {
+		if last := segments[len(segments)-1]; known.Reading.In(last) || known.Settling.In(last) || slices.ContainsFunc(segments, known.Querying.In) {
+			return true
+		}
+	}
+	for place := range c.At.Outward() {
+		if name := ir.Base(place.Func.Name); j.isOwn(place) && (known.Reading.Starts(name) || known.Settling.Starts(name) || known.Querying.In(name)) {
+			return true
+		}
+	}
+	return false
+}

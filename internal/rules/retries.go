@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// This file holds the questions that several rules ask of a retry.
+
+// obeyed returns the context that ends a retry, or nil.
+func obeyed(r *model.Retry, o *model.Outcome) *model.Context {
+	if cancelled := r.Under(model.Cancelled); cancelled != nil && cancelled.Endless() && !cancelled.Doubtful {
+		return nil
+	}
+	var best *model.Context
+	for _, ctx := range append(slices.Clone(o.Watches), outlasting(o)...) {
+		if ctx.CanEnd() && (best == nil || best.Deadline() == model.No) {
+			best = ctx
+		}
+	}
+	return best
+}
+
+// outlasting returns the part of the attempts' context that they all share, if any.
+func outlasting(o *model.Outcome) (shared []*model.Context) {
+	o.Sends[0].Context.Walk(func(step *model.Context) bool {
+		if o.Sends[1].Context.Any(func(other *model.Context) bool { return other == step }) {
+			shared = append(shared, step)
+			return false
+		}
+		return true
+	})
+	return shared
+}
+
+func paced(o *model.Outcome) bool {
+	return slices.ContainsFunc(o.Gaps, func(gap model.Amount) bool { return gap.Max > 0 })
+}
+
+// ofPolicy moves a verdict about a library's settings to where they are made, since that may serve many calls.
+func (j *judge) ofPolicy(r *model.Retry, v *verdict) *verdict {
+	v.steps = append(v.steps, step{r.Call.At, "the retried call"})
+	if r.Policy == nil || j.isOwn(r.At) && r.Library == "" {
+		return v
+	}
+	for place := range r.Policy.Outward() {
+		if j.isOwn(place) {
+			if place.Func != j.ownFrame(r.At).Func {
+				v.cause = place.Instr
+			}
+			if j.isHome(place) && place.Inward()[0].Func != r.At.Inward()[0].Func {
+				v.exactly = place.Instr.Pos()
+			}
+			break
+		}
+	}
+	return v
+}

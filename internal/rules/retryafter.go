@@ -1,0 +1,32 @@
+package rules
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// retryAfter reports a retry that singles out 429 or 503 and does not wait as the server asks.
+func retryAfter(j *judge, r *model.Retry) *verdict {
+	var faults []model.Fault
+	for _, fault := range []model.Fault{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
+		o := r.Under(fault)
+		if o == nil || !o.Named || len(o.Inner) > 0 {
+			continue
+		}
+		if slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.FromServer || w.Amount.Opaque }) {
+			return nil
+		}
+		faults = append(faults, fault)
+	}
+	if len(faults) == 0 {
+		return nil
+	}
+	return j.ofPolicy(r, &verdict{
+		rule: finding.RetryAfter, cause: r.At,
+		message: fmt.Sprintf("%s is retried after %s without regard to Retry-After; wait at least as long as that header says", j.operation(r.Call), listFaults(faults)),
+	})
+}

@@ -1,0 +1,56 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// shortSleep is the longest pause that need not watch the context.
+const shortSleep = float64(100 * time.Millisecond)
+
+// retryCancel reports a retry that keeps sleeping or trying after the context at hand is done.
+func retryCancel(j *judge, r *model.Retry) *verdict {
+	passedOn := r.Call.Context.FromCaller()
+	if r.Requeues || !passedOn && (r.At.AtHand() == nil || r.Library != "" || cleansUp(r.At, r.At.AtHand().Frame)) {
+		return nil
+	}
+	deaf := func(w model.Wait) bool {
+		return !w.Stoppable && !slices.ContainsFunc(w.Watches, (*model.Context).CanEnd)
+	}
+	for _, o := range r.Retried() {
+		for _, w := range o.Waits {
+			if deaf(w) && w.Amount.Max > shortSleep {
+				cure := "wait in a select on ctx.Done()"
+				if !j.isOwn(w.At) || r.Library != "" {
+					cure = "pass the context to " + j.layer(r)
+				}
+				return &verdict{
+					rule: finding.RetryCancel, at: w.At, innermost: true, cause: j.causeOf(r.At), cure: finding.CureWait, cureAt: w.At,
+					message: fmt.Sprintf("the retry of %s keeps sleeping after its context is done; %s", j.operation(r.Call), cure),
+					steps:   []step{{r.At.AtHand(), "the context is at hand here"}},
+				}
+			}
+		}
+	}
+	if o := r.Always(model.Cancelled); o != nil && passedOn && (o.Endless() || paced(o) && o.Attempts > 2) {
+		return &verdict{
+			rule: finding.RetryCancel, innermost: true, cause: j.causeOf(r.At),
+			message: fmt.Sprintf("%s is still retried after its context is done; stop when ctx.Err() is not nil", j.operation(r.Call)),
+		}
+	}
+	return nil
+}
+
+// causeOf identifies a loop by the instruction in this package that holds it or leads to it.
+func (j *judge) causeOf(loop *model.Place) any {
+	for place := range loop.Outward() {
+		if j.isHome(place) {
+			return place.Instr
+		}
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// retryCap reports a retry with a path back on which nothing bounds the attempts or the total time.
+func retryCap(j *judge, r *model.Retry) *verdict {
+	retried := r.Retried()
+	i := slices.IndexFunc(retried, (*model.Outcome).Endless)
+	if i < 0 || r.Brokered || r.Library != "" && r.Call.Service == r.Library {
+		return nil
+	}
+	o := retried[i]
+	ctx := obeyed(r, o)
+	problem := "is retried without limit"
+	switch {
+	case r.Requeues:
+		problem = "is put back on the queue without limit"
+	case j.keepsLinkUp(r, o, ctx):
+		return nil
+	case ctx != nil && ctx.Deadline() == model.No:
+		problem = "is retried until a context ends that has no deadline"
+	case ctx != nil && ctx.Deadline() == model.Unknown && j.strict:
+		problem = "is retried until a context ends that cannot be shown to have a deadline"
+	case ctx != nil:
+		return nil
+	case slices.ContainsFunc(retried, func(other *model.Outcome) bool { return other.Bounded }):
+		problem = "is retried without limit on a path that does not advance the count"
+	}
+	return j.ofPolicy(r, &verdict{
+		rule:    finding.RetryCap,
+		message: fmt.Sprintf("%s %s; stop after a number of attempts or a total time", j.operation(r.Call), problem),
+	})
+}
+
+// keepsLinkUp reports whether a retry is a background link that reconnects, paced, until it is stopped.
+func (j *judge) keepsLinkUp(r *model.Retry, o *model.Outcome, ctx *model.Context) bool {
+	if !paced(o) {
+		return false
+	}
+	background := len(j.ownFrame(r.At).Func.Results) == 0
+	for place := range r.At.Outward() {
+		background = background || place.Entry == model.Spawned && !place.Joined
+	}
+	return r.Resumes || background && (o.Stoppable || ctx != nil)
+}

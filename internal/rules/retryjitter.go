@@ -1,0 +1,36 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// retryJitter reports a retry whose wait is the same for every client.
+func retryJitter(j *judge, r *model.Retry) *verdict {
+	for _, o := range r.Retried() {
+		varies := func(w model.Wait) bool { return w.Amount.Random || w.Amount.FromServer || w.Amount.Opaque }
+		i := slices.IndexFunc(o.Waits, func(w model.Wait) bool { return w.Amount.Max > 0 })
+		if i < 0 || !paced(o) || slices.ContainsFunc(o.Waits, varies) || o.Fault.Permanent() && r.AfterWrite {
+			continue
+		}
+		w := o.Waits[i]
+		problem := "a wait with no random part"
+		if w.Amount.Truncated {
+			problem = "a wait whose random part is rounded away"
+		} else if d, ok := w.Amount.Exact(); ok && len(o.Waits) > i+1 && o.Waits[len(o.Waits)-1].Amount.ID == w.Amount.ID {
+			problem = "a fixed " + d.String()
+		}
+		v := &verdict{
+			rule: finding.RetryJitter, at: w.At,
+			message: fmt.Sprintf("%s is retried after %s, so clients that fail together retry together; add jitter", j.operation(r.Call), problem),
+		}
+		if !w.Amount.Truncated {
+			v.cure, v.cureAt = finding.CureJitter, w.Timer
+		}
+		return j.ofPolicy(r, v)
+	}
+	return nil
+}

@@ -1,0 +1,45 @@
+package rules
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+var (
+	// credentials may be renewed between attempts.
+	credentials = []model.Fault{http.StatusUnauthorized, http.StatusForbidden, model.Code(16), model.Code(7)}
+	// notYet are the answers that code which waits for something to appear singles out.
+	notYet = []model.Fault{http.StatusNotFound, model.Code(5), model.Code(9)}
+)
+
+// retryPermanent reports code that sees the status and still sends the same request again after a permanent failure.
+func retryPermanent(j *judge, r *model.Retry) *verdict {
+	var faults []model.Fault
+	for _, fault := range slices.Concat(model.PermanentStatuses, model.PermanentCodes) {
+		o := r.Always(fault)
+		if o == nil || !o.SawStatus || r.Brokered {
+			continue
+		}
+		first, second := o.Sends[0], o.Sends[1]
+		if first.Payload != second.Payload || first.Headers != second.Headers ||
+			slices.Contains(credentials, fault) && o.Named && (len(o.Between) > 0 || o.Attempts == 2 || o.Changed) ||
+			slices.Contains(notYet, fault) && o.Named && (r.AfterWrite || r.Always(500) == nil && r.Always(model.Unavailable) == nil) {
+			continue
+		}
+		faults = append(faults, fault)
+	}
+	v := &verdict{rule: finding.RetryPermanent, cause: r.At}
+	switch {
+	case len(faults) > 0:
+		v.message = fmt.Sprintf("%s is retried after %s, which no further attempt can cure; stop on those", j.operation(r.Call), listFaults(faults))
+	case j.strict && r.Library == "" && !slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool { return o.Classified || o.Doubtful }):
+		v.message = fmt.Sprintf("%s is retried whatever the failure; retry only those that may pass", j.operation(r.Call))
+	default:
+		return nil
+	}
+	return v
+}

@@ -1,0 +1,443 @@
+package sim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// call is a call about to be made.
+type call struct {
+	instr *ir.Instr
+	// name is the callee, and args its receiver and arguments.
+	name string
+	args []*value
+	*ir.More
+	entry       model.Entry
+	block, step int
+}
+
+// native is the model of a library function. It returns nil if the call never returns.
+type native func(m *machine, c *call) *value
+
+// arg returns an argument, counting from the end if negative.
+func (c *call) arg(i int) *value {
+	if i < 0 {
+		i += len(c.args)
+	}
+	if i < 0 || i >= len(c.args) {
+		return opaque(0, 0, lost)
+	}
+	return c.args[i]
+}
+
+// to returns the same call with another callee and arguments.
+func (c *call) to(name string, args []*value) *call {
+	next := *c
+	next.name, next.args = name, args
+	return &next
+}
+
+// boundMethod is a method value; its receiver is the func value's only part.
+type boundMethod struct {
+	more    *ir.More
+	dynamic bool
+}
+
+func (m *machine) makeFunc(in *ir.Instr, parts []*value) *value {
+	v := &value{kind: function, class: ir.Func, text: in.Name, parts: parts, id: hashText(in.Name)}
+	for _, part := range parts {
+		v.id = mix(v.id, part.id)
+	}
+	if in.Op == ir.Bind {
+		v.extra = boundMethod{in.More, in.Index == 1}
+	} else if fn := m.code(in.Name).fn; m.probe == nil && fn != nil && m.frame.code.pkg == m.Package(m.out.Func.Name) &&
+		(fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic) && fn.Is(ir.Loops) || m.made != nil) {
+		m.closures = append(m.closures, v)
+	}
+	return v
+}
+
+// nativeFunc returns a func value that a model implements.
+func (m *machine) nativeFunc(name string, run native) *value {
+	return &value{kind: function, class: ir.Func, text: name, id: mix(hashText(name), m.tick()), extra: run}
+}
+
+func (m *machine) callInstr(f *frame, in *ir.Instr, args []*value) *value {
+	c := &call{instr: in, name: in.Name, args: args, More: in.More, block: f.block, step: f.step}
+	switch in.Mode {
+	case ir.Defer:
+		c.entry = model.Deferred
+		m.postpone(f, c)
+	case ir.Go:
+		c.entry = model.Spawned
+		m.spawn(func() *value { return m.run(c) })
+	default:
+		return m.run(c)
+	}
+	return nothing
+}
+
+func (m *machine) run(c *call) *value {
+	f := m.frame
+	block, step := f.block, f.step
+	f.block, f.step = c.block, c.step
+	var result *value
+	switch c.instr.Op {
+	case ir.Builtin:
+		result = m.builtin(c)
+	case ir.Invoke:
+		result = m.invoke(c)
+	case ir.CallValue:
+		result = m.callValue(c.args[0], c.to("", c.args[1:]))
+	default:
+		result = m.callNamed(c, nil)
+	}
+	f.block, f.step = block, step
+	return result
+}
+
+// apply calls a func value on behalf of a model.
+func (m *machine) apply(fn *value, entry model.Entry, results []ir.Class, args ...*value) *value {
+	return m.callValue(fn, &call{instr: m.here().Instr, args: args, More: &ir.More{Results: results}, entry: entry})
+}
+
+// applyMethod calls a method on behalf of a model.
+func (m *machine) applyMethod(name string, more *ir.More, args ...*value) *value {
+	return m.invoke(&call{instr: m.here().Instr, name: name, args: args, More: more})
+}
+
+// eachOption runs something for each alternative of a value. Nil alternatives are left out: they would panic.
+func (m *machine) eachOption(v *value, c *call, run func(*value) *value) *value {
+	if v.kind != choice && v.kind != null && v.kind != absent {
+		return run(v)
+	}
+	var alternatives []func() *value
+	for _, option := range v.options() {
+		alternatives = append(alternatives, func() *value { return run(option) })
+	}
+	if len(alternatives) == 0 || slices.Contains(v.parts, missing) {
+		alternatives = append(alternatives, func() *value { return m.results(c, m.tick(), lost) })
+	}
+	cond := opaque(ir.Bool, mix(v.id, 37), 0)
+	cond.cause, cond.hint = v.cause, v.hint
+	return m.either(cond, alternatives...)
+}
+
+func (m *machine) callValue(fn *value, c *call) *value {
+	return m.eachOption(fn.unboxed(), c, func(fn *value) *value {
+		if fn.kind != function {
+			return m.callUnknown(fn, c)
+		}
+		switch extra := fn.extra.(type) {
+		case native:
+			return extra(m, c)
+		case boundMethod:
+			bound := c.to(fn.text, append([]*value{fn.parts[0]}, c.args...))
+			if bound.More = extra.more; extra.dynamic {
+				return m.invoke(bound)
+			}
+			return m.callNamed(bound, nil)
+		}
+		m.closures = slices.DeleteFunc(m.closures, func(pending *value) bool { return pending.text == fn.text })
+		return m.callNamed(c.to(fn.text, c.args), fn.parts)
+	})
+}
+
+func (m *machine) callNamed(c *call, bindings []*value) *value {
+	target := m.code(c.name)
+	switch {
+	case target.native != nil:
+		return target.native(m, c)
+	case target.fn == nil || len(target.fn.Params) != len(c.args) || len(target.fn.Free) != len(bindings):
+		return m.callOpaque(target, c)
+	case !m.worthEntering(target, c, bindings):
+		return m.skip(target, c, bindings)
+	}
+	if loop := m.recursionOf(target, c.args); loop != nil {
+		return m.recur(loop, c)
+	}
+	return m.enter(target, c.args, bindings, c.entry)
+}
+
+// enter runs a function's summary.
+func (m *machine) enter(target *code, args, bindings []*value, entry model.Entry) *value {
+	fn := target.fn
+	f := &frame{code: target, parent: m.frame, args: args, regs: make([]*value, len(fn.Merged)), pending: make([]*state, len(fn.Blocks))}
+	f.Func, f.Entry, f.ID = fn, entry, target.id
+	if m.frame != nil {
+		f.Caller = m.here()
+		f.Depth, f.ID = m.frame.Depth+1, mix(f.Caller.ID, target.id)
+		if entry == model.Spawned {
+			m.noteSpawned(f)
+		}
+	}
+	if m.entered != nil {
+		m.entered[fn] = true
+	}
+	copy(f.regs, args)
+	copy(f.regs[len(args):], bindings)
+	m.frame = f
+	f.Hand = m.contextAtHand(fn, args)
+	if fn.Is(ir.Sends|ir.Dynamic) && m.made == nil && m.isRecursive(target) {
+		m.runRecursive(f)
+	} else {
+		f.pending[0] = m.at
+		m.runBlocks(f, 0, len(fn.Blocks))
+	}
+	f.returned = true
+	m.frame = f.parent
+	return m.mergeReturns(f)
+}
+
+// mergeReturns goes on from all the returns of a frame, and returns the result.
+func (m *machine) mergeReturns(f *frame) *value {
+	returns := m.plausibleReturns(f)
+	if len(returns) == 0 {
+		return nil
+	}
+	if len(returns) == 1 {
+		m.resume(returns[0].state)
+		return returns[0].result
+	}
+	result := &cell{role: register}
+	var end *state
+	for _, r := range slices.Backward(returns) {
+		m.resume(r.state)
+		m.set(result, r.result)
+		end = m.merge(end, m.at)
+	}
+	m.resume(end)
+	return result.val
+}
+
+// errorOf returns the error among a call's results, or nil if there is none.
+func errorOf(result *value) *value {
+	if result.kind == tuple && len(result.parts) > 0 {
+		result = result.parts[len(result.parts)-1]
+	}
+	if result.class != ir.Error {
+		return nil
+	}
+	return result
+}
+
+func failed(result *value) bool {
+	err := errorOf(result)
+	return err != nil && err.isNil() == model.No
+}
+
+// plausibleReturns sets aside the returns that only report a local error. What they return beside it means nothing,
+// and a probe assumes that the probed call is all that fails.
+func (m *machine) plausibleReturns(f *frame) []ending {
+	returns := f.returns
+	if len(returns) < 2 {
+		return returns
+	}
+	if m.probe != nil {
+		return m.probe.plausible(returns)
+	}
+	i := slices.IndexFunc(returns, func(r ending) bool { return !failed(r.result) })
+	switch {
+	case i < 0:
+	case f.parent == nil:
+		return slices.DeleteFunc(returns, func(r ending) bool { return failed(r.result) })
+	case returns[i].result.kind == tuple:
+		for j, r := range returns {
+			if failed(r.result) {
+				parts := slices.Clone(r.result.parts)
+				for k, part := range parts {
+					if part.isZero() && part.class != ir.Bool {
+						parts[k] = returns[i].result.parts[k]
+					}
+				}
+				returns[j].result = tupleOf(parts...)
+			}
+		}
+	}
+	return returns
+}
+
+// smallFunction is the size up to which a function is run for its result alone.
+const smallFunction = 160
+
+// worthEntering decides whether running a callee can show anything that its own run does not.
+func (m *machine) worthEntering(target *code, c *call, bindings []*value) bool {
+	fn := target.fn
+	if m.steps > m.softLimit || m.frame != nil && m.frame.Depth >= deepestCall {
+		if fn.Is(ir.Sends | ir.Dynamic) {
+			m.out.Incomplete = true
+			m.probe.giveUp()
+		}
+		return false
+	}
+	returnsReference := slices.ContainsFunc(fn.Results, func(class ir.Class) bool { return !class.Scalar() && class != ir.Error })
+	informed := len(bindings) > 0 || slices.ContainsFunc(c.args, m.informative)
+	switch {
+	case m.made != nil:
+		return returnsReference || fn.Is(ir.Closure) || fn.Is(ir.Writes) && (informed || target.pkg == m.frame.code.pkg) ||
+			!fn.Is(ir.Sends) && len(fn.Results) > 0 && fn.Size <= smallFunction
+	case m.probe != nil && (fn.Is(ir.Sends|ir.Dynamic|ir.Modeled) || slices.ContainsFunc(c.args, func(v *value) bool { return v.has(response | counter) })):
+		return true
+	case fn.Is(ir.Sends | ir.Modeled):
+		// With nothing new to tell it, a callee that takes a context does here what it does in its own run.
+		return informed || returnsReference || m.loop != nil || m.softLimit >= wholeSteps || !takesContext(fn) || m.frame.Depth < 2
+	case fn.Is(ir.Dynamic) && (informed || m.loop != nil || m.softLimit >= wholeSteps) &&
+		(takesContext(fn) || fn.Is(ir.Closure|ir.Loops) || returnsError(fn.Results) || hasFunc(c.args)):
+		return true
+	}
+	return fn.Size <= smallFunction && (len(fn.Results) > 0 || fn.Is(ir.Writes)) && m.incidentalDepth() < 3 || fn.Is(ir.Writes) && fn.Is(ir.Closure)
+}
+
+func takesContext(fn *ir.Function) bool {
+	return slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Class == ir.Context })
+}
+
+func returnsError(results []ir.Class) bool {
+	return len(results) > 0 && results[len(results)-1] == ir.Error
+}
+
+func hasFunc(args []*value) bool {
+	return slices.ContainsFunc(args, func(v *value) bool { return v.kind == function })
+}
+
+// informative reports whether an argument says more than an unknown parameter would.
+func (m *machine) informative(v *value) bool {
+	if v.class == ir.Context {
+		node := m.context(v)
+		return !node.fromCaller || node.Timeout != nil || node.served || m.isDone(node) == model.Yes
+	}
+	v = v.only()
+	return v.kind == pointer || v.kind == function || v.kind == record || v.has(keyed|bare) ||
+		v.kind == boxed && m.informative(v.parts[0]) || v.kind == unknown && v.extra != nil
+}
+
+// incidentalDepth counts the innermost frames that are run only for their results.
+func (m *machine) incidentalDepth() (depth int) {
+	for f := m.frame; f != nil && !f.Func.Is(ir.Sends|ir.Modeled); f = f.parent {
+		depth++
+	}
+	return depth
+}
+
+// invoke calls a method of an interface value.
+func (m *machine) invoke(c *call) *value {
+	return m.eachOption(c.args[0], c, func(receiver *value) *value {
+		c := c.to(c.name, append([]*value{receiver}, c.args[1:]...))
+		if receiver.kind == boxed {
+			return m.dispatch(receiver.text, receiver.parts[0], c)
+		}
+		if result, ok := m.invokeModel(c); ok {
+			return result
+		}
+		if target := m.code(c.name); target.native != nil {
+			return target.native(m, c)
+		}
+		types := m.implementations(c.instr.Type)
+		if c.instr.Op != ir.Invoke || len(types) == 0 || len(types) > m.mostImplementations() || m.isActive(c) {
+			return m.callUnknown(receiver, c)
+		}
+		var alternatives []func() *value
+		for _, typeName := range types {
+			class := ir.Struct
+			if strings.HasPrefix(typeName, "*") {
+				class = ir.Pointer
+			}
+			alternatives = append(alternatives, func() *value {
+				return m.dispatch(typeName, opaque(class, mix(receiver.id, hashText(typeName)), receiver.taint), c)
+			})
+		}
+		return m.either(opaque(ir.Bool, mix(receiver.id, 41), outside), alternatives...)
+	})
+}
+
+func (m *machine) mostImplementations() int {
+	if m.Whole {
+		return 24
+	}
+	return 1
+}
+
+// isActive reports whether a method of the same name is running: a decorator does not wrap itself.
+func (m *machine) isActive(c *call) bool {
+	for f := m.frame; f != nil; f = f.parent {
+		if f.Func.Is(ir.Method) && ir.Base(f.Func.Name) == ir.Base(c.name) {
+			return true
+		}
+	}
+	return false
+}
+
+// dispatch calls a method of a concrete type, which may have it from an embedded field.
+func (m *machine) dispatch(typeName string, receiver *value, c *call) *value {
+	method, isPointer := ir.Base(c.name), strings.HasPrefix(typeName, "*")
+	name := strings.TrimPrefix(typeName, "*") + "." + method
+	if t := m.typeOf(typeName); t != nil && !slices.Contains(t.Methods, method) {
+		if field := m.provider(t, method); field != nil {
+			s := slot{field.Name, t.Name, field.Class}
+			switch {
+			case field.Class == ir.Struct && isPointer:
+				return m.dispatch("*"+field.Type, m.fieldAddress(receiver, s), c)
+			case isPointer:
+				receiver = m.load(m.fieldAddress(receiver, s), s.class)
+			default:
+				receiver = m.fieldOf(receiver, s)
+			}
+			if isInterface(field.Class) {
+				return m.invoke(c.to(c.name, append([]*value{receiver}, c.args[1:]...)))
+			}
+			return m.dispatch(field.Type, receiver, c)
+		}
+	}
+	if fn := m.code(name).fn; fn != nil && isPointer && !fn.Is(ir.PointerReceiver) && len(fn.Params) > 0 {
+		receiver = m.load(receiver, fn.Params[0].Class)
+	}
+	return m.callNamed(c.to(name, append([]*value{receiver}, c.args[1:]...)), nil)
+}
+
+func isInterface(class ir.Class) bool {
+	return class == ir.Interface || class == ir.Error || class == ir.Context
+}
+
+// provider returns the embedded field that a method comes from, or may.
+func (p *Program) provider(t *ir.Type, method string) (likely *ir.Field) {
+	for i := range t.Fields {
+		if field := &t.Fields[i]; field.Embedded && strings.TrimPrefix(field.Type, "*") != t.Name {
+			switch p.hasMethod(field.Type, method, 1) {
+			case model.Yes:
+				return field
+			case model.Unknown:
+				if likely == nil && ir.PathOf(field.Type) != "sync" {
+					likely = field
+				}
+			}
+		}
+	}
+	return likely
+}
+
+func (p *Program) hasMethod(typeName, method string, depth int) model.Answer {
+	t := p.typeOf(typeName)
+	switch {
+	case t == nil && (ir.PathOf(typeName) == "" || typeName[0] == '['):
+		return answer(typeName == "error" && method == "Error")
+	case t == nil || depth > 3:
+		return model.Unknown
+	case slices.Contains(t.Methods, method):
+		return model.Yes
+	}
+	result := model.No
+	for _, field := range t.Fields {
+		if field.Embedded {
+			switch p.hasMethod(field.Type, method, depth+1) {
+			case model.Yes:
+				return model.Yes
+			case model.Unknown:
+				result = model.Unknown
+			}
+		}
+	}
+	return result
+}

@@ -1,0 +1,388 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/serviceconfig"
+)
+
+const (
+	grpcPath    = "google.golang.org/grpc"
+	connectPath = "connectrpc.com/connect"
+)
+
+// option is the result of a function of gRPC or Connect that has no model of its own, such as a dial option.
+type option struct {
+	name string
+	args []*value
+}
+
+// connection is a grpc.ClientConn.
+type connection struct {
+	target       *value
+	at           *model.Place
+	interceptors []*value
+	config       serviceconfig.Config
+	attemptLimit float64
+	blocking     bool
+	// unseen is set if an option that was lost may add a deadline.
+	unseen, addsKey bool
+}
+
+// stub is a generated client.
+type stub struct {
+	protocol known.Protocol
+	// via is the connection or the HTTP client.
+	via, url *value
+	unseen   bool
+}
+
+func rpcOption(m *machine, c *call) *value {
+	if result, ok := m.callByShape(c.arg(0), c); ok {
+		return result
+	}
+	if len(c.Results) != 1 || c.Results[0] != ir.Interface && c.Results[0] != ir.Func {
+		return m.callOpaque(m.code(c.name), c)
+	}
+	v := opaque(c.Results[0], mix(m.here().ID, hashText(c.name)), 0)
+	v.filled, v.extra = true, option{ir.Base(c.name), c.args}
+	return v
+}
+
+func (conn *connection) configure(v *value) {
+	present, there := presence(v, ir.Interface)
+	for _, alternative := range present.options() {
+		o, ok := extraOf[option](alternative)
+		if !ok {
+			conn.unseen = conn.unseen || !alternative.has(outside) || alternative.has(lost)
+			continue
+		}
+		optional := func(v *value) *value {
+			if there.is(1) && present.kind != choice {
+				return v
+			}
+			return join(v, missing, reason{})
+		}
+		switch o.name {
+		case "WithUnaryInterceptor":
+			conn.interceptors[0] = optional(o.args[0])
+		case "WithChainUnaryInterceptor":
+			conn.unseen = conn.unseen || !o.args[0].only().exactList()
+			for _, interceptor := range o.args[0].only().parts {
+				conn.interceptors = append(conn.interceptors, optional(interceptor))
+			}
+		case "WithDefaultServiceConfig":
+			config, err := serviceconfig.Parse([]byte(o.args[0].text))
+			conn.config, conn.unseen = config, conn.unseen || err != nil && !o.args[0].settled()
+		case "WithDisableRetry":
+			conn.attemptLimit = 1
+		case "WithMaxCallAttempts":
+			if n, ok := o.args[0].exact(); ok && n >= 2 && conn.attemptLimit != 1 {
+				conn.attemptLimit = n
+			}
+		case "WithBlock", "WithReturnConnectionError":
+			conn.blocking = there.is(1)
+		}
+	}
+}
+
+func dialGRPC(m *machine, c *call) *value {
+	conn := &connection{target: c.arg(-2), at: m.here(), interceptors: []*value{missing}, attemptLimit: serviceconfig.DefaultAttemptLimit}
+	options, all := variadic(c)
+	conn.unseen = !all && (c.arg(-1).has(lost) || !c.arg(-1).has(outside))
+	timed := !all
+	for _, v := range options {
+		conn.configure(v)
+		o, _ := extraOf[option](v)
+		timed = timed || o.name == "WithTimeout"
+	}
+	v := opaque(ir.Pointer, mix(m.fingerprint(conn.target, 1), conn.at.ID), 0)
+	v.filled, v.extra = true, conn
+	if !conn.blocking || strings.HasSuffix(c.name, "NewClient") {
+		return tupleOf(v, m.guessError(c.to(c.name, nil), nil, 0, 0))
+	}
+	dial := &model.Call{Protocol: known.Dial, Method: ir.Base(c.name), URL: conn.target.text, Target: v.id, Blocking: true, Limit: model.No}
+	if timed {
+		dial.Limit = model.Unknown
+	}
+	return tupleOf(v, m.send(dial, m.contextAmong(c.args)).err)
+}
+
+func (m *machine) newStub(c *call) *value {
+	s := &stub{protocol: known.GRPC, via: c.args[0], url: emptyText}
+	switch c.Shape {
+	case ir.NewConnectStub:
+		s.protocol, s.url = known.Connect, c.arg(1)
+	case ir.NewTwirpStub:
+		s.protocol, s.url, s.via = known.Twirp, c.args[0], c.args[1]
+	}
+	if s.protocol != known.GRPC && len(c.args) > 2 {
+		options, all := variadic(c)
+		s.unseen = !all || slices.ContainsFunc(options, func(v *value) bool {
+			o, ok := extraOf[option](v)
+			return !ok || o.name == "WithInterceptors"
+		})
+	}
+	v := opaque(c.Results[0], mix(m.fingerprint(s.via, 1), s.url.id), 0)
+	v.filled, v.extra = true, s
+	return v
+}
+
+// callStub calls a method of a generated client.
+func (m *machine) callStub(receiver *value, c *call) *value {
+	first := slices.IndexFunc(c.args, func(v *value) bool { return v.class == ir.Context })
+	if first < 0 {
+		return m.guess(c, receiver)
+	}
+	s, ok := extraOf[*stub](receiver)
+	if !ok {
+		s = &stub{protocol: known.GRPC, via: receiver, url: emptyText}
+		if c.Shape == ir.ConnectCall {
+			s.protocol = known.Connect
+		}
+	}
+	remote := model.Call{
+		Protocol: s.protocol, Service: c.Service, Method: ir.Base(c.name), Stream: c.Shape == ir.GRPCStream,
+		Target: mix(m.fingerprint(receiver, 1), hashText(c.name)), Key: model.Key{Name: c.KeyField},
+	}
+	var v verdict
+	if s.protocol == known.GRPC {
+		v = m.invokeGRPC(s.via, remote, c.args[first], c.arg(first+1), c.arg(-1))
+	} else {
+		v = m.invokeOverHTTP(s, remote, c.args[first], c.arg(first+1))
+	}
+	if v.err == nil {
+		return nil
+	}
+	result := m.answerTo(c, v)
+	if remote.Stream && v.call != nil && result.kind == tuple && result.parts[0].kind == unknown {
+		stream := result.parts[0]
+		stream.extra = clientStream{v.call, m.context(c.args[first])}
+		m.keepers = append(m.keepers, keeper{stream.id, v.call, m.context(c.args[first])})
+	}
+	return result
+}
+
+// clientStream is an open stream.
+type clientStream struct {
+	opened *model.Call
+	ctx    *contextNode
+}
+
+func (m *machine) useStream(s clientStream, c *call) *value {
+	if expiry := m.expiry(s.ctx); expiry != nil && m.probe == nil && s.opened.Expired == nil && ir.Base(c.name) == "Recv" && m.loop == nil {
+		expiry.Kept, s.opened.Expired = true, expiry
+	}
+	return m.resultsBy(c, func(_ int, class ir.Class) *value {
+		switch {
+		case class == ir.Context:
+			return s.ctx.value()
+		case class == ir.Error && m.probe != nil:
+			return nilError
+		}
+		return m.fresh(class, response)
+	})
+}
+
+func (m *machine) invokeOverHTTP(s *stub, remote model.Call, ctx, message *value) verdict {
+	remote.Key, remote.Payload = m.keyOfMessage(message, remote.Key.Name), m.fingerprint(message, 3)
+	request := m.newRequest(m.context(ctx), literal("POST"), s.url, zeroes[ir.Interface])
+	client := s.via.only()
+	var result *value
+	if client.kind == boxed && client.text == "*net/http.Client" && !s.unseen {
+		result = m.doRequest(client.parts[0], request, &remote)
+	} else {
+		result = m.doRequest(m.fresh(ir.Pointer, lost), request, &remote)
+	}
+	if result == nil {
+		return verdict{}
+	}
+	return verdict{id: mix(m.here().ID, remote.Payload), err: errorOf(result)}
+}
+
+// invokeGRPC sends a call through a connection's interceptors and its service config.
+func (m *machine) invokeGRPC(via *value, remote model.Call, ctx, message, options *value) verdict {
+	conn, ok := extraOf[*connection](via)
+	declared, isDeclared := extraOf[promised](via)
+	if !ok {
+		unseen := via.has(lost|response) || !via.has(outside) || m.interceptsWithDeadline()
+		conn = &connection{target: emptyText, unseen: unseen && !isDeclared || declared.AddsDeadline, addsKey: declared.AddsKey}
+	}
+	remote.URL, remote.Limit = conn.target.text, model.No
+	var last verdict
+	var next func(i int) *value
+	next = func(i int) *value {
+		return m.nativeFunc("grpc.UnaryInvoker", func(m *machine, c *call) *value {
+			if i >= len(conn.interceptors) || remote.Stream {
+				return m.sendGRPC(conn, remote, m.context(c.arg(0)), c.arg(2), &last)
+			}
+			onward := next(i + 1)
+			interceptor, _ := presence(conn.interceptors[i], ir.Func)
+			if interceptor = interceptor.only(); interceptor.kind != function || m.code(interceptor.text).fn == nil && interceptor.extra == nil {
+				// Tracing, logging and metrics pass the call on as it is.
+				if _, harmless := interceptor.extra.(option); interceptor.kind != null && !harmless && !interceptor.has(observing) {
+					remote.Limit = model.Unknown
+				}
+				return m.callValue(onward, c)
+			}
+			return m.apply(interceptor, model.Called, errorResult, slices.Insert(slices.Clone(c.args), 5, onward)...)
+		})
+	}
+	method := pattern("/"+remote.Service+"/"+remote.Method, 0, 0)
+	if message.kind != boxed {
+		message = box("", ir.Interface, message)
+	}
+	err := m.apply(next(0), model.Called, errorResult, ctx, method, message, m.fresh(ir.Interface, outside), via, options)
+	last.err = err
+	return last
+}
+
+// interceptsWithDeadline reports whether the home package has an interceptor that a connection from outside may use.
+func (p *Program) interceptsWithDeadline() bool {
+	return slices.ContainsFunc(p.home.Functions, func(fn *ir.Function) bool { return fn.Is(ir.SetsCallDeadline) })
+}
+
+func (m *machine) sendGRPC(conn *connection, remote model.Call, ctx *contextNode, message *value, last *verdict) *value {
+	if conn.unseen {
+		remote.Limit = model.Unknown
+	}
+	service := remote.Service
+	for _, entry := range conn.config.Entries {
+		if strings.HasSuffix(entry.Name.Service, "."+remote.Service) {
+			service = entry.Name.Service
+		}
+	}
+	config, _ := conn.config.Lookup(service, remote.Method)
+	if config.Timeout > 0 {
+		ctx = m.withTimeout(ctx, constant(ir.Duration, float64(config.Timeout)))
+		ctx.OfClient = true
+	}
+	attempt := func() *value {
+		c := remote
+		c.Key, c.Payload = m.keyOfMessage(message, remote.Key.Name), m.fingerprint(message, 3)
+		if conn.addsKey || c.Limit == model.Unknown && c.Key.Present == model.No {
+			c.Key.Present = model.Unknown
+		}
+		*last = m.send(&c, ctx)
+		return last.err
+	}
+	if config.Retry == nil {
+		return attempt()
+	}
+	wait := m.pause(float64(config.Retry.MaxBackoff)*1.2, true)
+	wait.lo = float64(config.Retry.InitialBackoff) * 0.8
+	return m.retryIn(policy{
+		name: "gRPC service config", cure: "remove its retryPolicy", configured: conn.at, context: ctx, wait: wait,
+		attempts: constant(ir.Int, min(float64(config.Retry.MaxAttempts), conn.attemptLimit)),
+		again: func(err *value) *value {
+			retried := err.filled && slices.Contains(config.Retry.Codes, m.probe.out.Fault.GRPCCode())
+			m.probe.sawStatus(retried)
+			return boolean(retried)
+		},
+	}, attempt)
+}
+
+// connInvoke is what a stub calls when its source is read.
+func connInvoke(m *machine, c *call) *value {
+	via, args := c.args[0], c.args[1:]
+	if c.name == grpcPath+".Invoke" {
+		via, args = c.args[4], c.args
+	}
+	remote := model.Call{Protocol: known.GRPC, Target: mix(m.fingerprint(via, 1), args[1].id)}
+	remote.Service, remote.Method, _ = strings.Cut(strings.TrimPrefix(args[1].text, "/"), "/")
+	if t := m.typeOf(args[2].text); t != nil && args[2].kind == boxed {
+		if i := slices.IndexFunc(t.Fields, func(f ir.Field) bool { return known.IsKey(f.Name) }); i >= 0 {
+			remote.Key.Name = t.Fields[i].Name
+		}
+	}
+	v := m.invokeGRPC(via, remote, args[0], args[2], c.arg(-1))
+	m.forget(args[3], response)
+	return v.err
+}
+
+// codeOf is status.Code.
+func (m *machine) codeOf(err *value, depth int) *value {
+	if err.kind == null {
+		return zeroes[ir.Int]
+	}
+	var code *value
+	if err.kind == choice {
+		for _, part := range err.parts {
+			code = join(code, m.codeOf(part, depth), reason{id: err.id, cause: err.cause | response})
+		}
+		return code
+	}
+	info, ok := extraOf[*errorInfo](err)
+	switch {
+	case ok && info.protocol.RPC():
+		m.probe.sawStatus(false)
+		return constant(ir.Int, float64(info.fault.GRPCCode())).tainted(response | status)
+	case ok && len(info.wraps) == 1 && !info.vague && depth < mostOptions:
+		return m.codeOf(info.wraps[0], depth+1)
+	case ok && info.fault != model.Failed && !info.vague && len(info.wraps) == 0 && info.sentinel != "" && ir.Standard(ir.PathOf(info.sentinel)):
+		return constant(ir.Int, 2)
+	}
+	code = opaque(ir.Int, mix(err.id, 131), cmp.Or(err.taint&flows, lost))
+	code.lo, code.hi = boolean(err.isNil() == model.No).lo, 16
+	return code
+}
+
+func statusOf(m *machine, c *call) *value {
+	s := m.allocate(ir.Pointer, opaque(ir.Struct, mix(c.args[0].id, 137), c.args[0].taint|lost))
+	m.put(s, "·error", c.args[0])
+	if len(c.Results) == 1 {
+		return s
+	}
+	if code := m.codeOf(c.args[0], 0); code.settled() {
+		return tupleOf(s, boolean(!code.is(2)))
+	}
+	return tupleOf(s, opaque(ir.Bool, mix(c.args[0].id, 139), c.args[0].taint&flows))
+}
+
+func init() {
+	define(grpcPath, "Dial DialContext NewClient", dialGRPC)
+	define(grpcPath, "Invoke ClientConn.Invoke ClientConnInterface.Invoke", connInvoke)
+	define(grpcPath, "ClientConn.NewStream ClientConnInterface.NewStream", func(m *machine, c *call) *value {
+		stream := *c.More
+		stream.Shape = ir.GRPCStream
+		service, method, _ := strings.Cut(strings.TrimPrefix(c.args[3].text, "/"), "/")
+		opened := c.to("stream."+method, c.args[:2])
+		stream.Service, opened.More = service, &stream
+		return m.callStub(c.args[0], opened)
+	})
+	code := func(m *machine, c *call) *value { return m.codeOf(c.args[0], 0) }
+	define(grpcPath, "Code", code)
+	define(grpcPath+"/status", "Code", code)
+	define(connectPath, "CodeOf Error.Code", code)
+	define(grpcPath+"/status", "FromError Convert", statusOf)
+	define(grpcPath+"/internal/status.Status", "Code", func(m *machine, c *call) *value { return m.codeOf(m.get(c.args[0], "·error", ir.Error), 0) })
+	define(grpcPath+"/internal/status.Status", "Err", func(m *machine, c *call) *value { return m.get(c.args[0], "·error", ir.Error) })
+	define(grpcPath+"/status", "Error Errorf", func(m *machine, c *call) *value {
+		info := &errorInfo{vague: true}
+		if n, ok := c.args[0].exact(); ok {
+			info = &errorInfo{fault: model.Code(int(n)), protocol: known.GRPC}
+		}
+		return m.newError(info, c.arg(-1).taint&response)
+	})
+	define(connectPath, "NewRequest", func(m *machine, c *call) *value {
+		request := m.object()
+		m.put(request, "Msg", c.args[0])
+		return request
+	})
+	define(connectPath, "NewClient", func(m *machine, c *call) *value {
+		shaped := c.to(c.name, c.args)
+		shaped.More = &ir.More{Results: c.Results, Shape: ir.NewConnectStub}
+		return m.newStub(shaped)
+	})
+	define(connectPath, "Client.CallUnary", func(m *machine, c *call) *value {
+		method := ir.Base(m.frame.Func.Name)
+		shaped := c.to("stub."+method, c.args)
+		shaped.More = &ir.More{Results: c.Results, Shape: ir.ConnectCall, KeyField: c.KeyField}
+		return m.callStub(c.args[0], shaped)
+	})
+}

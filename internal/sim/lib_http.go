@@ -1,0 +1,369 @@
+package sim
+
+import (
+	"cmp"
+	"net/http"
+	"net/textproto"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+const (
+	requestContext = "ctx"
+	ofResponse     = "·response"
+	transportType  = "*net/http.Transport"
+)
+
+var httpResults = &ir.More{Results: []ir.Class{ir.Pointer, ir.Error}, Shape: ir.SendsHTTP}
+
+// httpClient is what the client and its transport add to a request.
+type httpClient struct {
+	limit   model.Answer
+	addsKey bool
+	// phases is set if a dial or handshake can time out by itself.
+	phases bool
+}
+
+var unknownClient = httpClient{phases: true}
+
+// sending is what a client tells the transport under it, by way of the context.
+type sending struct {
+	limit model.Answer
+	made  *model.Place
+	// rpc is set if the request carries a Connect or Twirp call.
+	rpc *model.Call
+}
+
+// receivedRequest returns the request that a function was given.
+func (m *machine) receivedRequest(c *code, request *value, handler bool) *value {
+	origin := model.Parameter
+	if handler && m.servesWithoutDeadline(c.pkg) {
+		origin = model.Served
+	}
+	request.filled = true
+	m.put(request, requestContext, m.newContext(origin).value())
+	if handler {
+		m.put(m.get(request, "Header", ir.Map), "·received", yes)
+	}
+	return request
+}
+
+// servesWithoutDeadline reports whether a package starts an HTTP server, and nothing in sight limits its requests.
+func (p *Program) servesWithoutDeadline(pkg *ir.Package) bool {
+	served, ok := p.served[pkg]
+	if !ok {
+		limits := func(pkg *ir.Package) bool {
+			return slices.ContainsFunc(pkg.Calls, func(name string) bool { return known.TimeoutMiddleware[name] }) ||
+				slices.ContainsFunc(pkg.Functions, func(fn *ir.Function) bool { return fn.Is(ir.SetsRequestDeadline) })
+		}
+		served = slices.ContainsFunc(pkg.Calls, func(name string) bool { return known.Servers[name] }) &&
+			!limits(pkg) && !slices.ContainsFunc(p.library.Own(), limits)
+		p.served[pkg] = served
+	}
+	return served
+}
+
+func (m *machine) contextOfRequest(request *value) *contextNode {
+	ctx := m.get(request, requestContext, ir.Context)
+	if ctx.kind == null {
+		return m.newContext(model.Implicit)
+	}
+	return m.context(ctx)
+}
+
+func (m *machine) newRequest(ctx *contextNode, method, url, body *value) *value {
+	request := m.object()
+	if method.isZero() {
+		method = literal(http.MethodGet)
+	}
+	target := m.derive(ir.Pointer, "url", []*value{url})
+	target.text, target.filled = url.text, true
+	m.put(request, requestContext, ctx.value())
+	m.put(request, "Method", method)
+	m.put(request, "URL", target)
+	m.put(request, "Header", m.newMap())
+	m.put(request, "Body", m.convert(body, ir.Interface))
+	if inner := body.only(); inner.kind == boxed && inMemory[inner.text] {
+		content := m.contentOf(inner)
+		m.put(request, "GetBody", m.nativeFunc("GetBody", func(m *machine, _ *call) *value {
+			return tupleOf(box("*bytes.Reader", ir.Interface, m.newReader(content)), nilError)
+		}))
+	} else if inner.kind != null && inner.kind != boxed {
+		m.put(request, "GetBody", m.fresh(ir.Func, lost))
+	}
+	return request
+}
+
+func (m *machine) copyRequest(request *value, ctx *value, cloneHeader bool) *value {
+	clone := m.allocate(ir.Pointer, m.load(request, ir.Struct))
+	m.put(clone, requestContext, ctx)
+	m.put(clone, "Method", m.get(request, "Method", ir.String))
+	if cloneHeader {
+		m.put(clone, "Header", m.cloneMap(m.get(request, "Header", ir.Map)))
+	}
+	return clone
+}
+
+func (m *machine) cloneMap(original *value) *value {
+	cells := m.cells(original.only(), ir.Map)
+	if len(cells) != 1 {
+		return original
+	}
+	clone := m.allocate(ir.Map, m.own(cells[0]))
+	for _, e := range m.entries(original) {
+		m.update(clone, e.key, e.val)
+	}
+	return clone
+}
+
+// doRequest is Client.Do.
+func (m *machine) doRequest(client, request *value, rpc *model.Call) *value {
+	return m.eachOption(client, &call{More: httpResults}, func(client *value) *value {
+		if declared, ok := client.extra.(promised); ok {
+			return m.sendRequest(request, declared.client())
+		}
+		ctx, via := m.contextOfRequest(request), sending{limit: model.No, rpc: rpc}
+		if client.kind == pointer {
+			via.made = client.cell.at
+		}
+		if timeout := m.get(client, "Timeout", ir.Duration); timeout.kind != number || timeout.hi > 0 {
+			if via.limit = model.Unknown; timeout.lo > 0 {
+				ctx = m.withTimeout(ctx, timeout)
+				ctx.OfClient = true
+			}
+		}
+		ctx = m.childContext(ctx)
+		ctx.via = &via
+		return m.roundTrip(m.get(client, "Transport", ir.Interface), m.copyRequest(request, ctx.value(), false))
+	})
+}
+
+func (m *machine) roundTrip(transport, request *value) *value {
+	if transport.kind == null {
+		transport = m.variable(m.variableCell("net/http.DefaultTransport", ir.Interface))
+	} else if transport.kind == choice && len(transport.options()) < len(transport.parts) {
+		transport = join(transport.only(), m.variable(m.variableCell("net/http.DefaultTransport", ir.Interface)), reason{id: transport.id})
+	}
+	return m.applyMethod("net/http.RoundTripper.RoundTrip", httpResults, transport, request)
+}
+
+func transportRoundTrip(m *machine, c *call) *value {
+	via := httpClient{limit: model.Unknown}
+	if m.get(c.args[0], "ResponseHeaderTimeout", ir.Duration).is(0) {
+		via.limit = model.No
+	}
+	via.phases = via.limit != model.No || m.get(c.args[0], "DialContext", ir.Func).kind != null || !m.get(c.args[0], "TLSHandshakeTimeout", ir.Duration).is(0)
+	return m.sendRequest(c.args[1], via)
+}
+
+// sendRequest puts a request on the wire.
+func (m *machine) sendRequest(request *value, via httpClient) *value {
+	request = request.only()
+	ctx := m.contextOfRequest(request)
+	url, header, body := m.get(request, "URL", ir.Pointer), m.get(request, "Header", ir.Map), m.get(request, "Body", ir.Interface)
+	method := m.get(request, "Method", ir.String)
+	c := &model.Call{
+		Protocol: known.HTTP, URL: m.urlText(url), Limit: via.limit, PhaseLimits: via.phases, HasBody: body.isNil() == model.No,
+		Target: mix(m.fingerprint(url, 2), method.id), Payload: m.fingerprint(m.contentOf(body), 3), Headers: m.exactly(header),
+	}
+	if c.Method, _ = method.exactText(); !method.settled() {
+		options := method.spellings()
+		c.Method = ""
+		if i := slices.IndexFunc(options, func(s string) bool { return s == http.MethodPost || s == http.MethodPatch }); i >= 0 {
+			c.Method = options[i]
+		}
+	}
+	m.describeKey(c, header, url, body, via.addsKey)
+	c.ReadOnly = c.ReadOnly || m.readsOnly(c.URL)
+	c.Stream = slices.ContainsFunc(m.entries(header), func(e entry) bool {
+		return e.key.text == "Upgrade" || strings.Contains(outline([]*value{e.val}), "text/event-stream")
+	})
+	c.Spent = m.consume(body)
+	for step := ctx; step != nil; step = step.values {
+		if step.via == nil {
+			continue
+		}
+		if c.Client = cmp.Or(c.Client, step.via.made); step.via.limit != model.No && c.Limit == model.No {
+			c.Limit = model.Unknown
+		}
+		if rpc := step.via.rpc; rpc != nil {
+			c.Protocol, c.Method, c.Service, c.Key, c.Payload, c.Stream = rpc.Protocol, rpc.Method, rpc.Service, rpc.Key, rpc.Payload, rpc.Stream
+		}
+	}
+	return m.respond(m.send(c, ctx), request)
+}
+
+// exactly is equal for maps with the same entries.
+func (m *machine) exactly(entries *value) (id uint64) {
+	for _, e := range m.entries(entries) {
+		id += mix(e.key.id, m.fingerprint(e.val, 1))
+	}
+	return id
+}
+
+func (m *machine) urlText(url *value) string {
+	url = url.only()
+	var parts []*value
+	for _, c := range m.cells(url, ir.Struct) {
+		for _, name := range []string{"Path", "RawQuery"} {
+			if kid := c.find(name); kid != nil && kid.val != nil {
+				parts = append(parts, kid.val)
+			}
+		}
+	}
+	if len(parts) == 0 {
+		return cmp.Or(url.text, model.Hole)
+	}
+	return cmp.Or(url.text, model.Hole) + outline(parts)
+}
+
+func (m *machine) respond(v verdict, request *value) *value {
+	err := v.err
+	if err.filled {
+		return tupleOf(zeroes[ir.Pointer], err)
+	}
+	code := opaque(ir.Int, mix(v.id, 109), response|status)
+	switch {
+	case v.fault.IsStatus():
+		code = constant(ir.Int, float64(v.fault)).tainted(response | status)
+	case !v.unknown:
+		code.lo, code.hi = http.StatusOK, http.StatusPartialContent
+	}
+	answer := m.allocate(ir.Pointer, opaque(ir.Struct, v.id, response))
+	header := m.allocate(ir.Map, opaque(ir.Map, mix(v.id, 113), response))
+	body := opaque(ir.Interface, mix(v.id, 127), response)
+	body.filled = true
+	m.put(header, ofResponse, boolean(v.fault == http.StatusTooManyRequests || v.fault == http.StatusServiceUnavailable))
+	m.put(answer, "StatusCode", code)
+	m.put(answer, "Header", header)
+	m.put(answer, "Body", body)
+	m.put(answer, "Request", request)
+	return tupleOf(answer, err)
+}
+
+// responseHeader returns the wait that a server asks for in a header, or nil for any other lookup.
+func (m *machine) responseHeader(header, key *value) *value {
+	header = header.only()
+	if header.kind != pointer || header.cell.find(ofResponse) == nil || !known.ServerWait.In(key.text) {
+		return nil
+	}
+	if m.probe != nil && m.get(header, ofResponse, ir.Bool).is(0) {
+		return emptyText
+	}
+	asked := opaque(ir.String, mix(m.own(header.cell).id, key.id), response|serverWait)
+	asked.filled = m.probe != nil
+	return asked
+}
+
+func headerKey(name *value) *value {
+	if s, ok := name.exactText(); ok {
+		return literal(textproto.CanonicalMIMEHeaderKey(s))
+	}
+	return name
+}
+
+func headerGet(m *machine, c *call) *value {
+	header, key := c.args[0], headerKey(c.args[1])
+	if asked := m.responseHeader(header, key); asked != nil {
+		return asked
+	}
+	if cells := m.cells(header.only(), ir.Map); len(cells) == 1 && cells[0].find("·received") != nil && m.isKeyHeader(key.text) {
+		return opaque(ir.String, mix(header.id, key.id), outside|keyed)
+	}
+	values, ok := m.lookup(header, key, ir.Slice)
+	if ok.is(0) {
+		return emptyText
+	}
+	first := m.index(values, zeroes[ir.Int], ir.String)
+	if !ok.is(1) {
+		first = join(first, emptyText, reason{id: ok.id})
+	}
+	return first
+}
+
+// simpleRequest models Get, Post and the like, of the package or of a client.
+func simpleRequest(method string) native {
+	return func(m *machine, c *call) *value {
+		args, client := c.args, m.variable(m.variableCell("net/http.DefaultClient", ir.Pointer))
+		if strings.Contains(c.name, ".Client.") {
+			args, client = args[1:], args[0]
+		}
+		body := zeroes[ir.Interface]
+		if strings.HasSuffix(c.name, "PostForm") {
+			body = box("*strings.Reader", ir.Interface, m.newReader(args[1]))
+		} else if method == http.MethodPost {
+			body = args[2]
+		}
+		return m.doRequest(client, m.newRequest(m.newContext(model.Implicit), literal(method), args[0], body), nil)
+	}
+}
+
+// libraryVariable returns the initial value of a library's variable, or nil if there is no model of it.
+func (m *machine) libraryVariable(name string) *value {
+	older := func(v *value) *value {
+		v.cell.born = 1 // shared by all runs
+		return v
+	}
+	switch name {
+	case "net/http.DefaultClient":
+		return older(m.object())
+	case "net/http.DefaultTransport":
+		timeout := constant(ir.Duration, 10e9)
+		return box(transportType, ir.Interface, older(m.allocate(ir.Pointer, makeRecord(zeroes[ir.Struct], layout{{name: "TLSHandshakeTimeout"}}, []*value{timeout}))))
+	case "os.Stdin":
+		return opaque(ir.Pointer, hashText(name), input|outside)
+	}
+	return nil
+}
+
+func init() {
+	define("net/http", "NewRequest NewRequestWithContext", func(m *machine, c *call) *value {
+		return tupleOf(m.newRequest(m.contextAmong(c.args), c.arg(-3), c.arg(-2), c.arg(-1)), m.guessError(c.to(c.name, nil), nil, 0, 0))
+	})
+	define("net/http.Request", "Context", func(m *machine, c *call) *value { return m.contextOfRequest(c.args[0]).value() })
+	define("net/http.Request", "WithContext Clone", func(m *machine, c *call) *value {
+		return m.copyRequest(c.args[0], c.args[1], strings.HasSuffix(c.name, "Clone"))
+	})
+	define("net/http.Request", "SetBasicAuth AddCookie", returns(nothing))
+	define("net/http.Header", "Get", headerGet)
+	define("net/http.Header", "Set Add", func(m *machine, c *call) *value {
+		m.update(c.args[0], headerKey(c.args[1]), listOf(c.args[2]))
+		return nothing
+	})
+	define("net/http.Header", "Del", func(m *machine, c *call) *value {
+		m.update(c.args[0], headerKey(c.args[1]), missing)
+		return nothing
+	})
+	define("net/http.Header", "Clone", func(m *machine, c *call) *value { return m.cloneMap(c.args[0]) })
+	define("maps", "Clone", func(m *machine, c *call) *value { return m.cloneMap(c.args[0]) })
+	define("net/url.Values", "Set Add", func(m *machine, c *call) *value {
+		m.update(c.args[0], c.args[1], listOf(c.args[2]))
+		return nothing
+	})
+	define("net/url.URL", "Query", func(m *machine, c *call) *value {
+		return m.allocate(ir.Map, m.derive(ir.Map, c.name, c.args))
+	})
+	define("net/http.Client", "Do", func(m *machine, c *call) *value { return m.doRequest(c.args[0], c.args[1], nil) })
+	define("net/http.Client", "CloseIdleConnections", returns(nothing))
+	define("net/http.Transport", "RoundTrip", transportRoundTrip)
+	define("net/http.Transport", "Clone", func(m *machine, c *call) *value { return m.allocate(ir.Pointer, m.load(c.args[0], ir.Struct)) })
+	define("net/http", "Get Client.Get", simpleRequest(http.MethodGet))
+	define("net/http", "Head Client.Head", simpleRequest(http.MethodHead))
+	define("net/http", "Post PostForm Client.Post Client.PostForm", simpleRequest(http.MethodPost))
+	define("golang.org/x/net/http2", "ConfigureTransport", returns(nilError))
+	define("go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp", "NewTransport", func(m *machine, c *call) *value {
+		wrapper := m.object()
+		m.put(wrapper, "Base", c.args[0])
+		return wrapper
+	})
+	define("go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp.Transport", "RoundTrip", func(m *machine, c *call) *value {
+		return m.roundTrip(m.get(c.args[0], "Base", ir.Interface), c.args[1])
+	})
+	define(known.Gin+".Context", "GetHeader", func(m *machine, c *call) *value {
+		return headerGet(m, c.to(c.name, []*value{m.get(m.get(c.args[0], "Request", ir.Pointer), "Header", ir.Map), c.args[1]}))
+	})
+}

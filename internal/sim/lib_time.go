@@ -1,0 +1,169 @@
+package sim
+
+import (
+	"go/token"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// periodic marks the channel of a ticker.
+const periodic = "·periodic"
+
+// moment is a time that was read from the clock, plus an offset. Elapsed times keep it, for where they began.
+type moment struct {
+	read   *model.Place
+	offset *value
+}
+
+func startOf(v *value) *model.Place {
+	if v.hint != nil {
+		return v.hint.started
+	}
+	return nil
+}
+
+func (m *machine) untilMoment(t *value) *value {
+	if at, ok := t.extra.(moment); ok && at.offset != nil {
+		return at.offset
+	}
+	return opaque(ir.Duration, mix(t.id, 79), lost)
+}
+
+// elapsed returns the time between two moments, or between one and now.
+func (m *machine) elapsed(moments ...*value) *value {
+	d := m.fresh(ir.Duration, clock|hasUnit)
+	d.hint = &hint{passes: -1}
+	var earliest uint64
+	for _, t := range moments {
+		d.taint |= t.taint & (serverWait | response | random)
+		if at, ok := t.extra.(moment); ok && at.offset != nil {
+			d.hint.limit = at.offset
+		} else if ok && (d.hint.started == nil || uint64(t.lo) < earliest) {
+			d.hint.started, earliest = at.read, uint64(t.lo)
+		}
+		d.taint |= t.taint & lost
+	}
+	return d
+}
+
+func (m *machine) timerChannel(delay *value, ticks bool) *value {
+	m.checkUnit(delay)
+	if m.timers++; m.probe != nil {
+		m.probe.timer = m.here()
+	}
+	channel := m.allocate(ir.Chan, zeroes[ir.Chan])
+	m.put(channel, channelDelay, delay)
+	if ticks {
+		m.put(channel, periodic, yes)
+	}
+	return channel
+}
+
+func newTimer(m *machine, c *call) *value {
+	timer := m.object()
+	m.put(timer, "C", m.timerChannel(c.args[0], c.name == "time.NewTicker"))
+	return timer
+}
+
+func afterFunc(m *machine, c *call) *value {
+	m.checkUnit(c.args[0])
+	m.timers++
+	if fn := c.args[1].only(); fn.text == cancelName {
+		m.handOver(fn)
+		return m.object()
+	}
+	m.spawn(func() *value {
+		sawTimer := m.frame.sawTimer
+		defer func() { m.frame.sawTimer = sawTimer }()
+		m.wait(c.args[0], nil, true)
+		m.frame.sawTimer = true
+		return m.apply(c.args[1], model.Detached, nil)
+	})
+	return m.object()
+}
+
+func inUnits(unit time.Duration, class ir.Class) native {
+	return func(_ *machine, c *call) *value {
+		d := c.args[0]
+		if d.kind != number {
+			return opaque(class, mix(d.id, 83), d.taint&flows)
+		}
+		n := arithmetic(token.QUO, class, d, constant(ir.Float, float64(unit)))
+		if n.taint &^= hasUnit | bare | twice | unitAdded; unit > time.Nanosecond && !n.has(clock) {
+			n.taint, n.made = n.taint|bare, &source{name: ir.Base(c.name) + "()"}
+		}
+		return n
+	}
+}
+
+func init() {
+	define("time", "Now", func(m *machine, _ *call) *value {
+		now := m.fresh(ir.Time, clock)
+		now.lo, now.extra = float64(m.tick()), moment{read: m.here()}
+		return now
+	})
+	define("time", "Since Until Time.Sub", func(m *machine, c *call) *value { return m.elapsed(c.args...) })
+	define("time.Time", "Add", func(m *machine, c *call) *value {
+		t, d := c.args[0], c.args[1]
+		m.checkUnit(d)
+		later := opaque(ir.Time, mix(t.id, d.id), (t.taint|d.taint)&flows)
+		if at, ok := t.extra.(moment); ok && at.offset == nil {
+			later.lo, later.extra = t.lo, moment{at.read, d}
+		}
+		return later
+	})
+	define("time.Time", "After Before Compare", func(m *machine, c *call) *value {
+		result, since := m.fresh(c.Results[0], clock), m.elapsed(c.args...)
+		result.hint = since.hint
+		return result
+	})
+	define("time.Time", "UTC Local", returnsArg(0))
+	define("time", "Sleep", func(m *machine, c *call) *value {
+		m.checkUnit(c.args[0])
+		m.frame.sawTimer = true
+		m.timers++
+		m.wait(c.args[0], nil, m.sleepsAside())
+		return nothing
+	})
+	define("time", "After Tick", func(m *machine, c *call) *value { return m.timerChannel(c.args[0], c.name == "time.Tick") })
+	define("time", "NewTimer NewTicker", newTimer)
+	define("time", "AfterFunc", afterFunc)
+	define("time", "Timer.Reset Ticker.Reset", func(m *machine, c *call) *value {
+		m.checkUnit(c.args[1])
+		m.put(m.get(c.args[0], "C", ir.Chan), channelDelay, c.args[1])
+		return m.results(c, m.tick(), 0)
+	})
+	define("time", "Timer.Stop", returns(yes))
+	define("time", "Ticker.Stop", returns(nothing))
+	define("time.Duration", "Seconds", inUnits(time.Second, ir.Float))
+	define("time.Duration", "Minutes", inUnits(time.Minute, ir.Float))
+	define("time.Duration", "Milliseconds", inUnits(time.Millisecond, ir.Int))
+	define("time.Duration", "Nanoseconds", inUnits(time.Nanosecond, ir.Int))
+	define("time.Duration", "Round Truncate Abs", returnsArg(0))
+	define("time", "ParseDuration", func(m *machine, c *call) *value {
+		d := m.derive(ir.Duration, c.name, c.args).tainted(hasUnit)
+		if s, ok := c.args[0].exactText(); ok {
+			if parsed, err := time.ParseDuration(s); err == nil {
+				d = constant(ir.Duration, float64(parsed)).tainted(hasUnit)
+			}
+		}
+		return tupleOf(d, m.guessError(c, nil, d.id, 0))
+	})
+	for _, flags := range []string{"flag", "flag.FlagSet", "github.com/spf13/pflag", "github.com/spf13/pflag.FlagSet"} {
+		define(flags, "Duration", func(m *machine, c *call) *value {
+			return m.allocate(ir.Pointer, m.fresh(ir.Duration, outside|c.arg(-2).taint&hasUnit))
+		})
+	}
+}
+
+// sleepsAside reports whether a sleep is in a goroutine that the probed loop has started, and so does not block it.
+func (m *machine) sleepsAside() bool {
+	for f := m.frame; m.probe != nil && f != nil && f != m.probe.loop.frame; f = f.parent {
+		if f.Entry == model.Spawned {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,177 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// The limits on one run, in instructions. Past the soft one calls are no longer followed; at the hard one the run ends.
+const (
+	surveySteps = 12_000
+	wholeSteps  = 150_000
+	originSteps = 8_000
+	probeSteps  = 40_000
+	// allProbeSteps bounds all the probes of one run together.
+	allProbeSteps = 1_500_000
+	hardFactor    = 4
+	deepestCall   = 28
+)
+
+var errExhausted = errors.New("out of steps")
+
+// machine runs one function and what it calls.
+type machine struct {
+	*Program
+	out *model.Run
+	// root is the state before the run, and began its time.
+	root, at *state
+	began    uint64
+	frame    *frame
+	loop     *activation
+	probe    *probe
+
+	steps, softLimit, hardLimit, probed int
+	// timers counts the timers that were started.
+	timers int
+
+	unknowns    map[uint64]*cell
+	refinements map[uint64]*cell
+	ghosts      map[uint64]*cell
+	contexts    map[uint64]*contextNode
+	retries     map[uint64]*model.Retry
+	// closures are those that were made and have not been run.
+	closures []*value
+	keepers  []keeper
+	// sawDone is a bool that says whether the path has seen that some context is done.
+	sawDone *cell
+	// forgetsDone is set while code runs whose time is unknown.
+	forgetsDone bool
+	// made, touched and entered are set while the machine traces where fields get their values.
+	made    map[string][]*cell
+	touched map[string][]*cell
+	entered map[*ir.Function]bool
+}
+
+func (p *Program) newMachine(fn *ir.Function, steps int) *machine {
+	began := p.tick()
+	m := &machine{
+		Program: p, out: &model.Run{Func: fn}, root: &state{began: began}, began: began, sawDone: &cell{val: no, role: ghost},
+		softLimit: steps + fn.Size, hardLimit: hardFactor * (steps + fn.Size),
+		unknowns: map[uint64]*cell{}, refinements: map[uint64]*cell{}, ghosts: map[uint64]*cell{},
+		contexts: map[uint64]*contextNode{}, retries: map[uint64]*model.Retry{},
+	}
+	m.at = m.root
+	m.freeze()
+	return m
+}
+
+// Run surveys a function with unknown arguments, and probes the loops that it reaches.
+func (p *Program) Run(fn *ir.Function) *model.Run {
+	if run, ok := p.runs[fn]; ok {
+		return run
+	}
+	steps := surveySteps
+	if p.Whole || fn.Contract != "" {
+		steps = wholeSteps
+	}
+	m := p.newMachine(fn, steps)
+	m.survey(fn)
+	m.moveTo(m.root)
+	p.runs[fn] = m.out
+	return m.out
+}
+
+// Forget drops the memory of a run.
+func (p *Program) Forget(fn *ir.Function) { delete(p.runs, fn) }
+
+func (m *machine) survey(fn *ir.Function) {
+	defer func() {
+		if cause := recover(); cause == errExhausted { //nolint:errorlint // A panic value, never wrapped.
+			m.out.Incomplete = true
+		} else if cause != nil {
+			panic(fmt.Sprintf("in %s: %v", fn.Name, cause))
+		}
+	}()
+	c := m.code(fn.Name)
+	bindings := make([]*value, len(fn.Free))
+	for i, free := range fn.Free {
+		bindings[i] = m.allocate(ir.Pointer, opaque(free.Class, mix(c.id, hashText(free.Name)), outside))
+	}
+	result := m.enter(c, m.parameters(c, 0), bindings, model.Called)
+	if result != nil {
+		m.checkKeepers(result)
+		m.runLeftovers(result)
+	} else {
+		m.runLeftovers(nothing)
+	}
+}
+
+// runLeftovers runs the closures that were returned or stored, since someone will.
+func (m *machine) runLeftovers(result *value) {
+	if len(m.closures) == 0 {
+		return
+	}
+	var returned []uint64
+	m.reach(result, "", 3, func(_ string, v *value) { returned = append(returned, v.id) })
+	for len(m.closures) > 0 {
+		closure := m.closures[0]
+		m.closures = m.closures[1:]
+		m.forgetsDone = !slices.Contains(returned, closure.id)
+		m.detach(closure)
+	}
+}
+
+// parameters returns unknown arguments for a function, leaving out the first few.
+func (m *machine) parameters(c *code, skip int) []*value {
+	params := c.fn.Params[min(skip, len(c.fn.Params)):]
+	args := make([]*value, len(params))
+	handler := slices.ContainsFunc(params, func(p ir.Param) bool { return p.Type == "net/http.ResponseWriter" })
+	for i, param := range params {
+		v := opaque(param.Class, mix(c.id, uint64(i)), outside)
+		switch {
+		case param.Class == ir.Context:
+			v = m.newContext(model.Parameter).value()
+		case param.Type == "*net/http.Request":
+			v = m.receivedRequest(c, v, handler)
+		case frameworkContexts[param.Type]:
+			request := m.receivedRequest(c, m.fresh(ir.Pointer, outside), true)
+			m.put(v, "Request", request)
+			v.extra = servedBy{request}
+		case isServerStream(param.Type):
+			v.extra = serverStream{m.newContext(model.Parameter)}
+		case param.Class.Numeric():
+			v.extra = parameterName(param.Name)
+			v = named(v, param.Name)
+		}
+		args[i] = v
+	}
+	return args
+}
+
+var frameworkContexts = map[string]bool{
+	"*" + known.Gin + ".Context": true, known.Echo4 + ".Context": true, "*" + known.Echo5 + ".Context": true,
+}
+
+func isServerStream(typeName string) bool {
+	path, name := ir.Split(typeName)
+	if path == grpcPath {
+		return name == "ServerStream" || strings.HasSuffix(name, "StreamingServer")
+	}
+	return strings.Contains(name, "_") && strings.HasSuffix(name, "Server")
+}
+
+// ghost returns a cell for the machine's own bookkeeping about something.
+func (m *machine) ghost(id uint64, initial *value) *cell {
+	c := m.ghosts[id]
+	if c == nil {
+		c = &cell{val: initial, role: ghost}
+		m.ghosts[id] = c
+	}
+	return c
+}

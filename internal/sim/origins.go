@@ -1,0 +1,315 @@
+package sim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// This file answers what a package variable, or a field of a struct that came from outside, holds:
+// whatever the functions that make and change it leave there.
+
+// mostWriters is how many such functions are run for one answer.
+const mostWriters = 8
+
+// trace is what a field or variable may hold. A nil value is unknown.
+type trace struct {
+	value *value
+	// volatile is set if the value changes after construction.
+	volatile bool
+}
+
+// origin is what one function left in the fields and variables that it set.
+type origin struct {
+	values   map[string]*value
+	made     map[string][]*value
+	entered  map[*ir.Function]bool
+	complete bool
+}
+
+func (p *Program) variableCell(name string, class ir.Class) *cell {
+	c := p.variables[name]
+	if c == nil {
+		c = &cell{slot: slot{name: name, class: class}, id: hashText(name)}
+		p.variables[name] = c
+	}
+	return c
+}
+
+// writers returns the functions that the declaring package and the home package list under a name.
+func (m *machine) writers(name string) (functions []*ir.Function, ok bool) {
+	packages := []*ir.Package{m.Package(name)}
+	if ir.PathOf(name) == "net/http" {
+		packages = m.library.Own()
+	}
+	if !slices.Contains(packages, m.home) {
+		packages = append(slices.Clip(packages), m.home)
+	}
+	for _, pkg := range packages {
+		if pkg == nil || pkg.WritersOf(name) == nil {
+			continue
+		}
+		for _, writer := range pkg.WritersOf(name).Functions {
+			if writer, _, _ = strings.Cut(ir.Enclosing(writer), "#"); pkg.Function(writer) == nil {
+				return nil, false
+			} else if fn := pkg.Function(writer); !slices.Contains(functions, fn) {
+				functions = append(functions, fn)
+			}
+		}
+	}
+	return functions, len(functions) <= mostWriters
+}
+
+// variable returns the value of a package variable.
+func (m *machine) variable(c *cell) *value {
+	name, class := c.slot.name, c.slot.class
+	if class == ir.Error {
+		return m.sentinel(name)
+	}
+	t := m.traced[name]
+	if t == nil {
+		t = &trace{value: m.libraryVariable(name)}
+		if t.value == nil && m.Package(name) != nil {
+			t.value = zeroes[class]
+		}
+		m.traced[name] = t
+		m.traceVariable(name, class, t)
+	}
+	if t.value == nil {
+		return opaque(class, c.id, outside)
+	}
+	return t.value
+}
+
+func (m *machine) traceVariable(name string, class ir.Class, t *trace) {
+	writers, ok := m.writers(name)
+	initial := slices.IndexFunc(writers, func(fn *ir.Function) bool { return fn.Name == ir.Qualify(ir.PathOf(name), "init") })
+	if ok && initial >= 0 {
+		made := m.origin(writers[initial])
+		if made == nil && m.out.Func == writers[initial] {
+			delete(m.traced, name) // the initializer reads a variable that it has yet to set
+			return
+		}
+		if ok = made != nil && made.complete; ok && made.values[name] != nil {
+			t.value = made.values[name]
+		}
+		writers = slices.Delete(writers, initial, initial+1)
+	}
+	if !ok || t.value == nil || class.Scalar() && len(writers) > 0 || !m.addChanges(name, writers, t) {
+		t.value = nil
+	}
+}
+
+// addChanges widens a trace by what some functions store there.
+func (m *machine) addChanges(name string, writers []*ir.Function, t *trace) bool {
+	for _, writer := range writers {
+		origins := m.originsOf(writer, 2)
+		if origins == nil {
+			return false
+		}
+		for _, changed := range origins {
+			t.value = join(t.value, changed.values[name], reason{cause: outside})
+		}
+	}
+	if len(writers) > 0 && t.value != nil && t.value.class == ir.Map {
+		for _, c := range m.cells(t.value, ir.Map) {
+			c.val = opaque(ir.Map, c.id, outside)
+		}
+	}
+	return true
+}
+
+// traceField returns what a field of an unknown struct holds, or else the unknown value given.
+func (m *machine) traceField(field *value, s slot) *value {
+	if s.class == ir.String && field.has(outside) && !field.has(response) && known.IsKey(s.name) {
+		return field.tainted(keyed)
+	}
+	name := s.owner + "." + s.name
+	t := m.traced[name]
+	if t == nil {
+		t = &trace{}
+		m.traced[name] = t
+		if pkg := m.Package(s.owner); pkg != nil && !pkg.Dependency {
+			m.traceFieldWriters(s, t)
+		}
+	}
+	// Code that is not visible, or a decoder, may set an exported field.
+	open := ir.IsExported(s.name)
+	switch {
+	case t.volatile && s.class == ir.Bool:
+		field.id = m.tick()
+	case t.value == nil || field.has(response) || field.extra != nil:
+	case s.class.Scalar() && open:
+		field.taint |= t.value.taint & hasUnit
+	case t.value.isZero() && open:
+	default:
+		return t.value
+	}
+	return m.namedField(field, s)
+}
+
+func (m *machine) traceFieldWriters(s slot, t *trace) {
+	makers, ok := m.writers(s.owner)
+	changers, visible := m.writers(s.owner + "." + s.name)
+	if !ok || !visible || len(makers) == 0 {
+		t.volatile = len(changers) > 0 || !visible
+		return
+	}
+	var seen []*origin
+	var held *value
+	for _, maker := range makers {
+		origins := m.originsOf(maker, 2)
+		if origins == nil {
+			return
+		}
+		for _, made := range origins {
+			if !slices.Contains(seen, made) {
+				seen = append(seen, made)
+				for _, instance := range made.made[s.owner] {
+					held = join(held, project(instance, s), reason{cause: outside})
+				}
+			}
+		}
+	}
+	changers = slices.DeleteFunc(changers, func(fn *ir.Function) bool {
+		return !slices.ContainsFunc(m.topCallers(fn, 2), func(top *ir.Function) bool { return !slices.Contains(seen, m.origins[top]) })
+	})
+	if t.volatile = len(changers) > 0; t.volatile && s.class.Scalar() || held == nil {
+		return
+	}
+	if t.value = held; !m.addChanges(s.owner+"."+s.name, changers, t) {
+		t.value = nil
+	}
+}
+
+// topCallers replaces an unexported function by its few callers, which know its arguments.
+func (m *machine) topCallers(fn *ir.Function, depth int) (tops []*ir.Function) {
+	callers := m.Callers(fn)
+	if depth == 0 || len(fn.Params) == 0 || len(callers) == 0 || len(callers) > 3 || fn.Is(ir.Exported) && !m.isCommand(fn) {
+		return []*ir.Function{fn}
+	}
+	for _, caller := range callers {
+		if enclosing := m.code(ir.Enclosing(caller.Name)).fn; enclosing != nil {
+			tops = append(tops, m.topCallers(enclosing, depth-1)...)
+		}
+	}
+	return tops
+}
+
+func (m *machine) isCommand(fn *ir.Function) bool {
+	return m.code(ir.Qualify(ir.PathOf(fn.Name), "main")).fn != nil
+}
+
+// originsOf runs a writer by way of its callers or, failing that, by itself. It returns nil if that cannot be done.
+func (m *machine) originsOf(fn *ir.Function, depth int) (origins []*origin) {
+	for _, top := range m.topCallers(fn, depth) {
+		made := m.origin(top)
+		if made == nil || !made.complete || top != fn && !made.entered[fn] {
+			if depth == 0 {
+				return nil
+			}
+			return m.originsOf(fn, 0)
+		}
+		origins = append(origins, made)
+	}
+	return origins
+}
+
+// origin runs a function for what it leaves behind. It returns nil while that very run is under way.
+func (m *machine) origin(fn *ir.Function) *origin {
+	if made, ok := m.origins[fn]; ok {
+		return made
+	}
+	m.origins[fn] = nil
+	at := m.at
+	m.moveTo(m.root)
+	maker := m.newMachine(fn, originSteps)
+	maker.made, maker.touched, maker.entered = map[string][]*cell{}, map[string][]*cell{}, map[*ir.Function]bool{}
+	maker.survey(fn)
+	made := maker.harvest()
+	m.moveTo(at)
+	m.origins[fn] = made
+	return made
+}
+
+// noteStored records a store to a field or variable while tracing.
+func (m *machine) noteStored(c *cell) {
+	for ; m.touched != nil && c != nil; c = c.parent {
+		name := c.slot.owner + "." + c.slot.name
+		if c.parent == nil {
+			if name = c.slot.name; name == "" {
+				return
+			}
+		}
+		if !slices.Contains(m.touched[name], c) {
+			m.touched[name] = append(m.touched[name], c)
+		}
+	}
+}
+
+// harvest reads what the run has left, and makes that the state in which later runs find its objects.
+func (m *machine) harvest() *origin {
+	made := &origin{values: map[string]*value{}, made: map[string][]*value{}, entered: m.entered, complete: !m.out.Incomplete}
+	for name, cells := range m.touched {
+		for _, c := range cells {
+			made.values[name] = join(made.values[name], m.read(c), reason{cause: outside})
+		}
+	}
+	for name, cells := range m.made {
+		for _, c := range cells {
+			made.made[name] = append(made.made[name], m.read(c))
+		}
+	}
+	m.blurOlderCells()
+	for name, cells := range m.made {
+		m.blurChangingFields(name, cells)
+	}
+	return made
+}
+
+// blurOlderCells makes the run's writes to objects that others share possible, not certain.
+func (m *machine) blurOlderCells() {
+	before := map[*cell]*value{}
+	var order []*cell
+	for s := m.at; s != nil; s = s.parent {
+		for _, w := range slices.Backward(s.writes) {
+			if w.cell.born < m.began && w.cell.role == memory {
+				if _, seen := before[w.cell]; !seen {
+					order = append(order, w.cell)
+				}
+				before[w.cell] = w.old
+			}
+		}
+	}
+	for _, c := range order {
+		after := c.val
+		if c.val = before[c]; c.born != 0 {
+			c.val = join(m.own(c), after, reason{cause: outside})
+		}
+	}
+}
+
+// blurChangingFields forgets the fields of stored objects that their methods change.
+func (m *machine) blurChangingFields(typeName string, objects []*cell) {
+	t, pkg := m.typeOf(typeName), m.Package(typeName)
+	if t == nil {
+		return
+	}
+	for _, field := range t.Fields {
+		writers := pkg.WritersOf(t.Name + "." + field.Name)
+		if writers == nil || !slices.ContainsFunc(writers.Functions, func(name string) bool {
+			fn := pkg.Function(ir.Enclosing(name))
+			return fn != nil && fn.Is(ir.Method) && !m.entered[fn]
+		}) {
+			continue
+		}
+		for _, object := range objects {
+			c := object.kid(slot{field.Name, t.Name, field.Class})
+			if v := m.own(c); field.Class.Scalar() || v.isZero() || field.Class == ir.Slice || field.Class == ir.Map {
+				c.val = opaque(field.Class, c.id, outside)
+			}
+		}
+	}
+}

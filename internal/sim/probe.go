@@ -1,0 +1,420 @@
+package sim
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+const (
+	// mostSites is how many remote calls of one loop are probed, and mostVariants how many paths back for each fault.
+	mostSites, mostVariants = 8, 6
+	// exactPasses are run as they are; then come up to latePasses that stand for all the rest.
+	exactPasses, latePasses = 2, 4
+)
+
+// probe is one run of a loop in which one remote call always ends in the same way, and everything else succeeds.
+// Its methods do nothing on nil, which is the survey.
+type probe struct {
+	loop *activation
+	site *model.Call
+	out  *model.Outcome
+	pass int
+	late bool
+	// waited is the time since the last attempt.
+	waited *cell
+	// failure is the identity of the error, and sends how often the call was made, inner retries included.
+	failure uint64
+	sends   int
+	// timer is where the latest timer was started.
+	timer *model.Place
+	// routine lists the other calls that are made before any failure.
+	routine []uint64
+	// choices fixes the branches that depend on unknown details of the failure; asked lists those that were met.
+	choices map[*ir.Instr]bool
+	asked   []*ir.Instr
+
+	exited, wentBack, requeued, brokered, prompted, unsure bool
+	watched                                                []*contextNode
+}
+
+var (
+	httpFaults  = append([]model.Fault{model.Dropped, 503, model.Refused, model.TimedOut, 429, 500}, model.PermanentStatuses...)
+	rpcFaults   = append([]model.Fault{model.Unavailable, model.TimedOut, model.ResourceExhausted, model.Internal}, model.PermanentCodes...)
+	dialFaults  = []model.Fault{model.Refused, model.TimedOut}
+	otherFaults = []model.Fault{model.Failed}
+)
+
+func faultsOf(protocol known.Protocol) []model.Fault {
+	switch {
+	case protocol == known.HTTP:
+		return httpFaults
+	case protocol.RPC():
+		return rpcFaults
+	case protocol == known.Dial:
+		return dialFaults
+	}
+	return otherFaults
+}
+
+// probeLoop finds out which of a loop's remote calls it retries.
+func (m *machine) probeLoop(loop *activation, entry *state) {
+	steps, soft, hard, defers := m.steps, m.softLimit, m.hardLimit, slices.Clone(loop.frame.defers)
+	for _, site := range loop.sites {
+		key := mix(loop.id, site.At.ID)
+		if _, probed := m.retries[key]; probed {
+			continue
+		}
+		if m.probed > allProbeSteps {
+			m.out.Incomplete = true
+			break
+		}
+		retry := m.probeSite(loop, entry, site)
+		if m.retries[key] = retry; retry != nil {
+			site.Retries = append(site.Retries, retry)
+			m.out.Retries = append(m.out.Retries, retry)
+		}
+	}
+	m.steps, m.softLimit, m.hardLimit, loop.frame.defers = steps, soft, hard, defers
+}
+
+func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) *model.Retry {
+	success := m.measure(loop, entry, site, model.Success, nil)
+	sends := success.out.Sends
+	if success.unsure || len(sends) == 0 || success.wentBack && (loop.overItems || len(sends) > 1 && sameOperation(sends[0], sends[1])) {
+		return nil
+	}
+	retry := &model.Retry{At: loop.at, Call: site, Resumes: success.wentBack || !success.exited, Policy: m.policyPlace(loop)}
+	if loop.library != nil {
+		retry.Library, retry.Cure = loop.library.name, loop.library.cure
+	}
+	sawStatus := false
+	for _, fault := range faultsOf(site.Protocol) {
+		if fault.Permanent() && !sawStatus {
+			continue
+		}
+		for _, p := range m.variants(loop, entry, site, fault) {
+			if p.unsure {
+				m.out.Incomplete = true
+				return nil
+			}
+			if !p.repeats(success.wentBack) {
+				p.out.Sends = p.out.Sends[:min(1, len(p.out.Sends))]
+			}
+			sawStatus = sawStatus || p.out.SawStatus
+			retry.Requeues, retry.Brokered = retry.Requeues || p.requeued, retry.Brokered || p.brokered
+			retry.Outcomes = append(retry.Outcomes, p.out)
+		}
+	}
+	retried := retry.Retried()
+	if len(retried) == 0 || site.Protocol == known.Assumed && !slices.ContainsFunc(retried, sleeps) {
+		return nil
+	}
+	if p := m.measure(loop, entry, site, model.Cancelled, nil); !p.unsure && p.repeats(success.wentBack) {
+		retry.Outcomes = append(retry.Outcomes, p.out)
+	}
+	retry.AfterWrite = slices.ContainsFunc(m.out.Calls, func(c *model.Call) bool {
+		return !slices.Contains(c.Loops, loop.at) && (c.Method == "POST" || c.Method == "PUT" || creating.Starts(c.Method))
+	})
+	return retry
+}
+
+var creating = known.Vocabulary{"create": true, "put": true, "add": true, "insert": true, "register": true}
+
+func sleeps(o *model.Outcome) bool {
+	return slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return !w.Amount.Opaque && w.Amount.Max > 0 })
+}
+
+func sameOperation(a, b *model.Call) bool { return a.Target == b.Target && a.Payload == b.Payload }
+
+// repeats reports whether the second call is the first again. If a success ends the loop,
+// the payload may differ, as by an attempt number, unless it is the next item or someone's next answer.
+func (p *probe) repeats(resumes bool) bool {
+	sends := p.out.Sends
+	if len(sends) < 2 || p.prompted {
+		return false
+	}
+	return sameOperation(sends[0], sends[1]) ||
+		sends[0].Target == sends[1].Target && !resumes && !p.loop.overItems && p.site.Protocol != known.Assumed
+}
+
+// variants probes each path back that an unknown detail of the failure selects.
+func (m *machine) variants(loop *activation, entry *state, site *model.Call, fault model.Fault) (probes []*probe) {
+	for work := []map[*ir.Instr]bool{{}}; len(work) > 0 && len(probes) < mostVariants; work = work[1:] {
+		p := m.measure(loop, entry, site, fault, maps.Clone(work[0]))
+		probes = append(probes, p)
+		prefix := maps.Clone(work[0])
+		for _, branch := range p.asked {
+			other := maps.Clone(prefix)
+			other[branch], prefix[branch] = true, false
+			work = append(work, other)
+		}
+	}
+	return probes
+}
+
+func (m *machine) measure(loop *activation, entry *state, site *model.Call, fault model.Fault, choices map[*ir.Instr]bool) *probe {
+	p := &probe{
+		loop: loop, site: site, out: &model.Outcome{Fault: fault}, choices: choices,
+		waited: &cell{val: zeroes[ir.Duration], role: ghost}, failure: m.tick(),
+	}
+	f, innermost, block, step := m.frame, m.frame.loop, m.frame.block, m.frame.step
+	m.probe, m.steps, m.softLimit, m.hardLimit = p, 0, probeSteps, 2*probeSteps
+	defer func() {
+		if cause := recover(); cause == errExhausted { //nolint:errorlint // A panic value, never wrapped.
+			p.unsure = true
+			clear(f.pending[loop.head+1 : max(loop.head+1, loop.end())])
+		} else if cause != nil {
+			panic(cause)
+		}
+		m.probe, m.frame, m.loop, m.probed = nil, f, loop, m.probed+m.steps
+		f.loop, f.block, f.step = innermost, block, step
+	}()
+	m.resume(entry)
+	var older *state
+	widened := map[*cell]bool{}
+	for p.pass = 1; ; p.pass++ {
+		back := m.pass(loop)
+		if back == nil {
+			p.bound(len(p.out.Sends))
+			return p
+		}
+		p.wentBack = p.wentBack || back.sent > 0
+		m.resume(back)
+		start := loop.start
+		switch {
+		case fault == model.Success && (p.pass == exactPasses || loop.overItems), p.pass >= exactPasses && !p.repeats(false):
+			return p
+		case p.pass >= exactPasses:
+			changed := m.widen(older, start, widened)
+			if p.late && (len(widened) == 0 || !changed && p.pass >= exactPasses+2) || p.pass == exactPasses+latePasses {
+				p.out.Bounded = p.out.Bounded || changed || back.sent < p.pass
+				return p
+			}
+			p.late = true
+		}
+		older = start
+	}
+}
+
+// end returns the index after a loop's last block; the recursion of a function spans all of them.
+func (loop *activation) end() int {
+	switch {
+	case loop.head >= 0:
+		return loop.frame.Func.Blocks[loop.head].LoopEnd
+	case loop.library == nil:
+		return len(loop.frame.Func.Blocks)
+	}
+	return 0
+}
+
+// policyPlace returns where the value that configures a retry helper was made.
+func (m *machine) policyPlace(loop *activation) *model.Place {
+	if loop.library != nil {
+		return loop.library.configured
+	}
+	for _, arg := range loop.frame.args {
+		if v := arg.only().unboxed(); v.kind == pointer && v.cell.at != nil {
+			return v.cell.at
+		}
+	}
+	return nil
+}
+
+// noLimit is the count from which a limit on attempts is only a way of writing "for ever".
+const noLimit = math.MaxInt32
+
+func (p *probe) bound(attempts int) {
+	if attempts >= noLimit {
+		return
+	}
+	if p.out.Bounded = true; p.out.Attempts == 0 || attempts < p.out.Attempts {
+		p.out.Attempts = attempts
+	}
+}
+
+// left records why a path leaves the probed loop.
+func (p *probe) left(s *state) {
+	if s.sent == 0 {
+		return
+	}
+	p.exited = true
+	if why, found := decision(s, p.loop.start); found {
+		p.mayEnd(why, s.sent)
+	}
+}
+
+// mayEnd records that the retry ends on some paths, after a number of attempts.
+func (p *probe) mayEnd(why reason, attempts int) {
+	out := p.out
+	if why.cause&clock != 0 {
+		out.Bounded, out.Timed = true, true
+		if why.hint != nil && why.hint.limit != nil && out.TimeLimit == nil {
+			limit := why.hint.limit.amount()
+			out.TimeLimit, out.Started = &limit, why.hint.started
+		}
+	}
+	switch {
+	case why.hint != nil && why.hint.passes >= 0:
+		p.bound(attempts + int(min(why.hint.passes, noLimit)))
+	case why.cause&counter != 0, p.late && why.cause&(outside|lost) != 0, p.late && why.cause&response == 0:
+		out.Bounded = true
+	}
+	if !p.late && attempts <= 1 {
+		out.Doubtful = out.Doubtful || why.cause&response != 0
+		out.Optional = out.Optional || why.cause&(outside|lost) != 0 && why.cause&clock == 0
+	}
+}
+
+// skipped records that a path which avoided the probed call was set aside.
+func (p *probe) skipped(s, since *state) {
+	if why, found := decision(s, since); p != nil && found && why.cause&(counter|clock) != 0 {
+		p.mayEnd(why, s.sent)
+	}
+}
+
+// choose decides a branch between two paths back that depends on an unknown detail of the failure.
+func (p *probe) choose(f *frame, block *ir.Block, branch *ir.Instr, cond *value) (truth, decided bool) {
+	cause := cond.taint | cond.cause
+	if p.choices == nil || f.loop != p.loop || cause&response == 0 || cause&(counter|clock) != 0 ||
+		slices.ContainsFunc(block.Edges, func(e ir.Edge) bool { return e.To < p.loop.head || e.To >= p.loop.end() }) {
+		return false, false
+	}
+	truth, fixed := p.choices[branch]
+	if !fixed && !slices.Contains(p.asked, branch) {
+		p.asked = append(p.asked, branch)
+	}
+	return truth, true
+}
+
+// plausible keeps the returns of a function that follow the probed call and report no error but its own.
+func (p *probe) plausible(returns []ending) []ending {
+	latest := slices.MaxFunc(returns, func(a, b ending) int { return a.state.sent - b.state.sent }).state
+	returns = slices.DeleteFunc(returns, func(r ending) bool {
+		if r.state.sent < latest.sent {
+			p.skipped(r.state, ancestor(r.state, latest))
+		}
+		return r.state.sent < latest.sent
+	})
+	i := slices.IndexFunc(returns, func(r ending) bool { return !failed(r.result) })
+	if i < 0 {
+		return returns
+	}
+	good := returns[i].state
+	return slices.DeleteFunc(returns, func(r ending) bool {
+		if !failed(r.result) {
+			return false
+		}
+		why, _ := decision(r.state, ancestor(r.state, good))
+		if p.out.Fault == model.Success {
+			return true
+		}
+		return !errorOf(r.result).has(response) && why.cause&(response|counter|clock) == 0
+	})
+}
+
+// innerLoop is what a probe had seen when a loop inside the probed one began.
+type innerLoop struct {
+	*probe
+	sends, waits int
+}
+
+func (p *probe) enterLoop() innerLoop {
+	if p == nil {
+		return innerLoop{}
+	}
+	return innerLoop{p, p.sends, len(p.out.Waits)}
+}
+
+func (i innerLoop) sentSince() bool { return i.probe != nil && i.probe.sends > i.sends }
+
+// leaveInnerLoop records a retry inside the probed one as a layer, and sets its waits aside.
+func (m *machine) leaveInnerLoop(loop *activation, inner innerLoop) {
+	p := m.probe
+	retry := m.retries[mix(loop.id, p.site.At.ID)]
+	if retry == nil || p.sends-inner.sends < 2 {
+		return
+	}
+	p.out.Waits = p.out.Waits[:inner.waits]
+	if outcome := retry.Under(p.out.Fault); outcome != nil && p.pass == 1 {
+		p.out.Inner = append(p.out.Inner, model.Layer{Retry: retry, Outcome: outcome})
+	}
+}
+
+func (p *probe) giveUp() {
+	if p != nil {
+		p.unsure = true
+	}
+}
+
+func (p *probe) failing() bool { return p != nil && p.sends > 0 && p.out.Fault != model.Success }
+
+func (p *probe) cancelled() bool { return p.failing() && p.out.Fault == model.Cancelled }
+
+func (p *probe) classified() {
+	if p.failing() {
+		p.out.Classified = true
+	}
+}
+
+func (p *probe) sawStatus(named bool) {
+	if p.failing() {
+		p.out.Classified, p.out.SawStatus, p.out.Named = true, true, p.out.Named || named
+	}
+}
+
+// judges reports whether unseen code is given the failed response, and so may turn it into an error.
+func (p *probe) judges(c *call) bool {
+	return p.failing() && !ir.Standard(ir.PathOf(c.name)) && slices.ContainsFunc(c.args, func(v *value) bool {
+		v = v.only()
+		return v.has(status) || v.kind == pointer && v.cell.find("StatusCode") != nil
+	})
+}
+
+func (p *probe) watch(node *contextNode) {
+	if p != nil && !slices.Contains(p.watched, node) {
+		p.watched = append(p.watched, node)
+		p.out.Watches = append(p.out.Watches, &node.Context)
+	}
+}
+
+// wait records a pause, which the given contexts, or something else if stoppable, can cut short.
+func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
+	p := m.probe
+	if !p.failing() {
+		return
+	}
+	if amount.kind != number {
+		amount = m.fresh(ir.Duration, lost)
+	}
+	w := model.Wait{At: m.here(), Amount: amount.amount(), Late: p.late, Stoppable: stoppable}
+	if w.Timer = w.At; w.At.Instr.Op != ir.Call {
+		w.Timer = p.timer
+	}
+	for _, node := range watches {
+		if node != nil {
+			w.Watches = append(w.Watches, &node.Context)
+			p.watch(node)
+		}
+	}
+	p.out.Waits = append(p.out.Waits, w)
+	m.set(p.waited, arithmetic(add, ir.Duration, p.waited.val, amount))
+}
+
+// named records that the code singles out the present fault.
+func (p *probe) named(is bool) {
+	if is && p.failing() {
+		p.out.Named = true
+	}
+}
+
+func (p *probe) fault() model.Fault {
+	if p == nil {
+		return model.Success
+	}
+	return p.out.Fault
+}

@@ -1,0 +1,195 @@
+// Package sim runs summaries abstractly. A survey follows every path of a function once, merging paths where they
+// meet. Each loop that holds a remote call is then probed: run again with that call succeeding, and failing in each
+// way. What the loop does then, and not what it looks like, says whether it is a retry and what kind.
+package sim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// Library gives access to the summaries that a package can see.
+type Library interface {
+	// Package returns the summaries of an import path, or nil.
+	Package(path string) *ir.Package
+	// Own returns those of the user's packages.
+	Own() []*ir.Package
+}
+
+// Program runs functions as one package sees them. It is not safe for concurrent use.
+type Program struct {
+	library  Library
+	home     *ir.Package
+	settings settings.Model
+	// Whole makes a run follow every call that can reach a remote one, and every implementation of an interface.
+	Whole bool
+
+	clock     uint64
+	codes     map[string]*code
+	runs      map[*ir.Function]*model.Run
+	variables map[string]*cell
+	traced    map[string]*trace
+	origins   map[*ir.Function]*origin
+	callers   map[*ir.Package]map[string][]*ir.Function
+	concrete  map[string][]string
+	served    map[*ir.Package]bool
+}
+
+// NewProgram returns a program as the home package sees it.
+func NewProgram(home *ir.Package, library Library, set settings.Model) *Program {
+	return &Program{
+		library: library, home: home, settings: set,
+		codes: map[string]*code{}, runs: map[*ir.Function]*model.Run{}, variables: map[string]*cell{},
+		traced: map[string]*trace{}, origins: map[*ir.Function]*origin{},
+		callers: map[*ir.Package]map[string][]*ir.Function{}, concrete: map[string][]string{}, served: map[*ir.Package]bool{},
+	}
+}
+
+func (p *Program) tick() uint64 {
+	p.clock++
+	return p.clock
+}
+
+// Package returns the summaries of the package that declares a name, or nil.
+func (p *Program) Package(name string) *ir.Package {
+	path := ir.PathOf(name)
+	if path == p.home.Path {
+		return p.home
+	}
+	return p.library.Package(path)
+}
+
+// code is what a name stands for: a model, a summary, or neither.
+type code struct {
+	name, path string
+	id         uint64
+	native     native
+	fn         *ir.Function
+	pkg        *ir.Package
+	constants  []*value
+	recursive  model.Answer
+}
+
+func (p *Program) code(name string) *code {
+	c := p.codes[name]
+	if c == nil {
+		c = &code{name: name, path: ir.PathOf(name), id: hashText(name)}
+		if c.pkg = p.Package(name); c.pkg != nil {
+			c.fn = c.pkg.Function(name)
+		}
+		c.native = p.model(c)
+		p.codes[name] = c
+	}
+	return c
+}
+
+func (p *Program) typeOf(name string) *ir.Type {
+	if pkg := p.Package(name); pkg != nil {
+		return pkg.Type(strings.TrimPrefix(name, "*"))
+	}
+	return nil
+}
+
+// Callers returns the functions of a function's own package that call it or refer to it. Tests are left out.
+func (p *Program) Callers(fn *ir.Function) []*ir.Function {
+	pkg := p.Package(fn.Name)
+	index, ok := p.callers[pkg]
+	if !ok {
+		index = map[string][]*ir.Function{}
+		for _, caller := range pkg.Functions {
+			caller.References(func(name string) {
+				if !caller.Is(ir.InTest) && name != caller.Name && !slices.Contains(index[name], caller) {
+					index[name] = append(index[name], caller)
+				}
+			})
+		}
+		p.callers[pkg] = index
+	}
+	return index[fn.Name]
+}
+
+// longestCycle bounds the search for a function's way back to itself.
+const longestCycle = 48
+
+func (p *Program) isRecursive(c *code) bool {
+	if c.recursive == model.Unknown {
+		c.recursive = model.No
+		seen := []*ir.Function{c.fn}
+		for i := 0; i < len(seen) && len(seen) < longestCycle; i++ {
+			seen[i].References(func(name string) {
+				if name == c.name {
+					c.recursive = model.Yes
+				} else if fn := c.pkg.Function(name); fn != nil && fn.Is(ir.Sends|ir.Dynamic) && !slices.Contains(seen, fn) {
+					seen = append(seen, fn)
+				}
+			})
+		}
+	}
+	return c.recursive == model.Yes
+}
+
+// implementations returns the concrete types that the user's visible code converts to an interface.
+func (p *Program) implementations(iface string) []string {
+	types, ok := p.concrete[iface]
+	if ok {
+		return types
+	}
+	packages := []*ir.Package{p.home, p.Package(iface)}
+	if p.Whole {
+		packages = p.library.Own()
+	}
+	for _, pkg := range packages {
+		if pkg == nil || pkg.Dependency {
+			continue
+		}
+		for _, b := range pkg.Boxes {
+			if b.Interface == iface && !slices.Contains(types, b.Concrete) {
+				types = append(types, b.Concrete)
+			}
+		}
+	}
+	p.concrete[iface] = types
+	return types
+}
+
+func (m *machine) constantOf(f *frame, index int) *value {
+	if f.code.constants == nil {
+		f.code.constants = make([]*value, len(f.Func.Constants))
+	}
+	v := f.code.constants[index]
+	if v == nil {
+		v = m.makeConstant(&f.Func.Constants[index])
+		f.code.constants[index] = v
+	}
+	if v.made != nil {
+		v = v.copy()
+		v.made = &source{at: m.here(), constant: &f.Func.Constants[index]}
+	}
+	return v
+}
+
+func (m *machine) makeConstant(c *ir.Constant) *value {
+	switch {
+	case c.Kind == ir.FuncName:
+		return &value{kind: function, class: ir.Func, text: c.Text, id: hashText(c.Text)}
+	case c.Kind == ir.GlobalName:
+		return m.variableCell(c.Text, c.Class).pointer()
+	case c.Kind == ir.Zero:
+		return zeroes[c.Class]
+	case c.Class == ir.String:
+		return literal(c.Text)
+	}
+	v := constant(c.Class, c.Number)
+	if c.Class == ir.Duration && c.Number > 0 {
+		if v.taint = unitTaints[c.Unit]; c.Unit != ir.WithUnit {
+			v.made = &source{}
+		}
+	}
+	return v
+}
+
+var unitTaints = [...]taint{ir.NoUnit: bare, ir.WithUnit: hasUnit, ir.ScaledTwice: hasUnit | twice, ir.UnitAdded: hasUnit | unitAdded}

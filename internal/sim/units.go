@@ -1,0 +1,77 @@
+package sim
+
+import (
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// named marks an integer whose name states its unit as a count of that unit.
+func named(v *value, name string) *value {
+	if v.class == ir.Duration || v.class == ir.Bool || known.UnitOf(name) == 0 {
+		return v
+	}
+	v = v.tainted(bare)
+	v.made = &source{name: name}
+	return v
+}
+
+// namedField is named for a field, whose tag may state the unit too.
+func (m *machine) namedField(v *value, s slot) *value {
+	if s.class != ir.Int && s.class != ir.Pointer {
+		return v
+	}
+	if t := m.typeOf(s.owner); t != nil {
+		for _, field := range t.Fields {
+			if field.Name == s.name && known.UnitOf(field.Tag) != 0 {
+				return named(v, field.Tag)
+			}
+		}
+	}
+	return named(v, s.name)
+}
+
+// checkConversion notes where a count becomes a duration.
+func (m *machine) checkConversion(from, to *value) *value {
+	if to.class != ir.Duration || from.class == ir.Duration || to.kind != number || to.has(hasUnit) {
+		return to
+	}
+	// A constant that is small, and is not the number of an attempt, can only be a count.
+	if to.has(bare) || to.lo == to.hi && to.lo > 1 && to.lo < 100_000 && m.loop == nil {
+		name := ""
+		if to.made != nil {
+			name = to.made.name
+		}
+		to.taint, to.made = to.taint|bare, &source{at: m.here(), name: name}
+	}
+	return to
+}
+
+// checkUnit is called with each duration that is used as a timeout or a wait.
+func (m *machine) checkUnit(d *value) {
+	if m.probe != nil || m.made != nil || d.kind != number || d.made == nil || d.made.at == nil || d.hi <= 1 {
+		return
+	}
+	misuse := model.Misuse{At: m.here(), Made: d.made.at, Constant: d.made.constant, Name: d.made.name, Amount: d.amount()}
+	switch {
+	case d.has(twice):
+		misuse.Fault = ir.ScaledTwice
+	case d.has(unitAdded):
+		misuse.Fault = ir.UnitAdded
+	case !d.has(bare), misuse.Constant != nil && misuse.Constant.Number <= 1:
+		return
+	}
+	m.out.Misuses = append(m.out.Misuses, misuse)
+}
+
+// checkFieldUnit checks a duration that is stored as the timeout or wait of a library's struct.
+// The user's own structs are left alone: their code may scale the field later.
+func (m *machine) checkFieldUnit(address, v *value) {
+	if v.class != ir.Duration || v.made == nil || address.kind != pointer {
+		return
+	}
+	s := address.cell.slot
+	if pkg := m.Package(s.owner); s.owner != "" && (pkg == nil || pkg.Dependency) && known.Limits.In(s.name) {
+		m.checkUnit(v)
+	}
+}
