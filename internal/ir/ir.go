@@ -56,10 +56,11 @@ type Trait uint16
 
 // The traits up to Writes hold for a function if they hold for anything that it calls or refers to.
 const (
-	Sends   Trait = 1 << iota // makes a remote call
-	Modeled                   // uses time, randomness, a context or a client
-	Dynamic                   // calls a func value or an interface method
-	Writes                    // changes memory that it did not allocate
+	Sends    Trait = 1 << iota // makes a remote call
+	Modeled                    // uses time, randomness, a context or a client
+	Dynamic                    // calls a func value or an interface method
+	Promises                   // has a contract, or makes an object whose method has one
+	Writes                     // changes memory that it did not allocate
 	Loops
 	Exported
 	Method
@@ -71,7 +72,7 @@ const (
 	SetsRequestDeadline // gives the context of a served request a deadline
 	SetsCallDeadline    // is a gRPC interceptor that adds a deadline
 
-	Inherited = Sends | Modeled | Dynamic | Writes
+	Inherited = Sends | Modeled | Dynamic | Promises | Writes
 )
 
 // Param is a parameter or a captured variable.

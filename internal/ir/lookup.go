@@ -10,6 +10,9 @@ func (p *Package) Function(name string) *Function {
 	return find(p.Functions, name, func(f *Function) string { return f.Name })
 }
 
+// IsCommand reports whether the package has a function main.
+func (p *Package) IsCommand() bool { return p.Function(Qualify(p.Path, "main")) != nil }
+
 // Type returns the named type, or nil.
 func (p *Package) Type(name string) *Type {
 	return find(p.Types, name, func(t *Type) string { return t.Name })

@@ -75,7 +75,9 @@ func (b *builder) header() {
 	} else if token.IsExported(fn.Name()) {
 		out.Traits |= ir.Exported
 	}
-	out.Contract = contractOf(fn.Syntax())
+	if out.Contract = contractOf(fn.Syntax()); out.Contract != "" {
+		out.Traits |= ir.Promises
+	}
 	for _, param := range fn.Params {
 		b.register(param, 0)
 		out.Params = append(out.Params, ir.Param{Name: param.Name(), Type: b.typeName(param.Type()), Class: b.class(param.Type())})

@@ -51,7 +51,24 @@ func (b *builder) noteAllocation(v *ssa.Alloc, typeName string) bool {
 	} else if !b.Dependency && !ir.Standard(path) || path == b.Types.Path() {
 		b.noteWriter(typeName)
 	}
+	if named, ok := types.Unalias(pointee(v.Type())).(*types.Named); ok && !b.Dependency && b.hasContract(named.Origin()) {
+		b.out.Traits |= ir.Promises
+	}
 	return true
+}
+
+// hasContract reports whether a method of a type has a contract.
+func (b *builder) hasContract(named *types.Named) bool {
+	for method := range named.Methods() {
+		if method.Pkg() == b.Types {
+			if fn := b.fn.Prog.FuncValue(method); fn != nil && contractOf(fn.Syntax()) != "" {
+				return true
+			}
+		} else if fn := b.Imported(b.funcName(method)); fn != nil && fn.Contract != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // holders returns the fields and the package variable through which an address or a map is reached,

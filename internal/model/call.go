@@ -22,6 +22,16 @@ type Run struct {
 	Incomplete bool
 	// Unfollowed are the calls that take a context and whose target is not visible.
 	Unfollowed []*Place
+	// Abandoned are the calls that may lead to remote ones and that a limit kept the run from following.
+	Abandoned []*Place
+	// Wirings are the methods with a contract, run on each object that the function builds.
+	Wirings []Wiring
+}
+
+// Wiring is the run of a method on the object that was allocated at a place.
+type Wiring struct {
+	At  *Place
+	Run *Run
 }
 
 // Hole stands for an unknown part of a string.
@@ -63,6 +73,8 @@ type Call struct {
 	Target, Payload, Headers uint64
 	// Loops are the loops around the call, outermost first.
 	Loops []*Place
+	// Undecided counts those of which no probe has shown whether they retry it.
+	Undecided int
 	// Retries are the loops that retry it, innermost first.
 	Retries []*Retry
 }

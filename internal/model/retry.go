@@ -139,6 +139,8 @@ type Outcome struct {
 	// Gaps are the total waits before the second and each later one of Sends.
 	Gaps  []Amount
 	Waits []Wait
+	// WaitsLast is set if a wait follows the last attempt too.
+	WaitsLast bool
 	// Attempts is the most attempts that are made, or 0 if no constant count bounds them.
 	Attempts int
 	// Bounded is set if a count, a clock or something unknown can end the retry.

@@ -54,7 +54,7 @@ func (m *machine) makeFunc(in *ir.Instr, parts []*value) *value {
 	if in.Op == ir.Bind {
 		v.extra = boundMethod{in.More, in.Index == 1}
 	} else if fn := m.code(in.Name).fn; m.probe == nil && fn != nil && m.frame.code.pkg == m.Package(m.out.Func.Name) &&
-		(fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic) && fn.Is(ir.Loops) || m.made != nil) {
+		(fn.Is(ir.Sends|ir.Modeled|ir.Promises) || fn.Is(ir.Dynamic) && fn.Is(ir.Loops) || m.made != nil) {
 		m.closures = append(m.closures, v)
 	}
 	return v
@@ -269,9 +269,12 @@ func (m *machine) worthEntering(target *code, c *call, bindings []*value) bool {
 	if m.steps > m.softLimit || m.frame != nil && m.frame.Depth >= deepestCall {
 		if fn.Is(ir.Sends | ir.Dynamic) {
 			m.out.Incomplete = true
-			m.probe.giveUp()
+			m.abandon()
 		}
 		return false
+	}
+	if fn.Is(ir.Promises) && m.made == nil {
+		return true
 	}
 	returnsReference := slices.ContainsFunc(fn.Results, func(class ir.Class) bool { return !class.Scalar() && class != ir.Error })
 	informed := len(bindings) > 0 || slices.ContainsFunc(c.args, m.informative)

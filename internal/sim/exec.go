@@ -297,6 +297,8 @@ func (m *machine) newVariable(in *ir.Instr) *value {
 		v.cell.at, v.cell.slot.owner = m.here(), in.Type
 		if in.Index == 1 && m.made != nil {
 			m.made[in.Type] = append(m.made[in.Type], v.cell)
+		} else if in.Index == 1 && m.probe == nil && m.frame.Func.Is(ir.Promises) {
+			m.wired = append(m.wired, v.cell)
 		}
 	}
 	return v

@@ -32,6 +32,8 @@ type connection struct {
 	blocking     bool
 	// unseen is set if an option that was lost may add a deadline.
 	unseen, addsKey bool
+	// mayRetry is set if any option is not visible, and wrapsStreams if interceptors, which are not followed, see its streams.
+	mayRetry, wrapsStreams bool
 }
 
 // stub is a generated client.
@@ -60,6 +62,7 @@ func (conn *connection) configure(v *value) {
 		o, ok := extraOf[option](alternative)
 		if !ok {
 			conn.unseen = conn.unseen || !alternative.has(outside) || alternative.has(lost)
+			conn.mayRetry = true
 			continue
 		}
 		optional := func(v *value) *value {
@@ -79,6 +82,8 @@ func (conn *connection) configure(v *value) {
 		case "WithDefaultServiceConfig":
 			config, err := serviceconfig.Parse([]byte(o.args[0].text))
 			conn.config, conn.unseen = config, conn.unseen || err != nil && !o.args[0].settled()
+		case "WithStreamInterceptor", "WithChainStreamInterceptor":
+			conn.wrapsStreams = true
 		case "WithDisableRetry":
 			conn.attemptLimit = 1
 		case "WithMaxCallAttempts":
@@ -95,6 +100,7 @@ func dialGRPC(m *machine, c *call) *value {
 	conn := &connection{target: c.arg(-2), at: m.here(), interceptors: []*value{missing}, attemptLimit: serviceconfig.DefaultAttemptLimit}
 	options, all := variadic(c)
 	conn.unseen = !all && (c.arg(-1).has(lost) || !c.arg(-1).has(outside))
+	conn.mayRetry = !all
 	timed := !all
 	for _, v := range options {
 		conn.configure(v)
@@ -213,6 +219,7 @@ func (m *machine) invokeGRPC(via *value, remote model.Call, ctx, message, option
 		unseen := via.has(lost|response) || !via.has(outside) || m.interceptsWithDeadline()
 		conn = &connection{target: emptyText, unseen: unseen && !isDeclared || declared.AddsDeadline, addsKey: declared.AddsKey}
 	}
+	remote.UnseenRetries = !isDeclared && (!ok || conn.unseen || conn.mayRetry || remote.Stream && conn.wrapsStreams)
 	remote.URL, remote.Limit = conn.target.text, model.No
 	var last verdict
 	var next func(i int) *value
@@ -226,7 +233,7 @@ func (m *machine) invokeGRPC(via *value, remote model.Call, ctx, message, option
 			if interceptor = interceptor.only(); interceptor.kind != function || m.code(interceptor.text).fn == nil && interceptor.extra == nil {
 				// Tracing, logging and metrics pass the call on as it is.
 				if _, harmless := interceptor.extra.(option); interceptor.kind != null && !harmless && !interceptor.has(observing) {
-					remote.Limit = model.Unknown
+					remote.Limit, remote.UnseenRetries = model.Unknown, true
 				}
 				return m.callValue(onward, c)
 			}

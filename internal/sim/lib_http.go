@@ -26,9 +26,11 @@ type httpClient struct {
 	addsKey bool
 	// phases is set if a dial or handshake can time out by itself.
 	phases bool
+	// unseen is set if the transport is not visible.
+	unseen bool
 }
 
-var unknownClient = httpClient{phases: true}
+var unknownClient = httpClient{phases: true, unseen: true}
 
 // sending is what a client tells the transport under it, by way of the context.
 type sending struct {
@@ -169,6 +171,7 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 	c := &model.Call{
 		Protocol: known.HTTP, URL: m.urlText(url), Limit: via.limit, PhaseLimits: via.phases, HasBody: body.isNil() == model.No,
 		Target: mix(m.fingerprint(url, 2), method.id), Payload: m.fingerprint(m.contentOf(body), 3), Headers: m.exactly(header),
+		UnseenRetries: via.unseen,
 	}
 	if c.Method, _ = method.exactText(); !method.settled() {
 		options := method.spellings()

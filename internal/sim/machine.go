@@ -48,6 +48,8 @@ type machine struct {
 	// closures are those that were made and have not been run.
 	closures []*value
 	keepers  []keeper
+	// wired are the objects that were made and may have a method with a contract.
+	wired []*cell
 	// sawDone is a bool that says whether the path has seen that some context is done.
 	sawDone *cell
 	// forgetsDone is set while code runs whose time is unknown.
@@ -77,7 +79,7 @@ func (p *Program) Run(fn *ir.Function) *model.Run {
 		return run
 	}
 	steps := surveySteps
-	if p.Whole || fn.Contract != "" {
+	if p.Whole || fn.Is(ir.Promises) {
 		steps = wholeSteps
 	}
 	m := p.newMachine(fn, steps)
@@ -90,14 +92,18 @@ func (p *Program) Run(fn *ir.Function) *model.Run {
 // Forget drops the memory of a run.
 func (p *Program) Forget(fn *ir.Function) { delete(p.runs, fn) }
 
+// stopAtLimit, when deferred, ends a run that is out of steps.
+func (m *machine) stopAtLimit() {
+	if cause := recover(); cause == errExhausted { //nolint:errorlint // A panic value, never wrapped.
+		m.out.Incomplete = true
+		m.abandon()
+	} else if cause != nil {
+		panic(fmt.Sprintf("in %s: %v", m.out.Func.Name, cause))
+	}
+}
+
 func (m *machine) survey(fn *ir.Function) {
-	defer func() {
-		if cause := recover(); cause == errExhausted { //nolint:errorlint // A panic value, never wrapped.
-			m.out.Incomplete = true
-		} else if cause != nil {
-			panic(fmt.Sprintf("in %s: %v", fn.Name, cause))
-		}
-	}()
+	defer m.stopAtLimit()
 	c := m.code(fn.Name)
 	bindings := make([]*value, len(fn.Free))
 	for i, free := range fn.Free {
@@ -109,6 +115,14 @@ func (m *machine) survey(fn *ir.Function) {
 		m.runLeftovers(result)
 	} else {
 		m.runLeftovers(nothing)
+	}
+	m.runWirings()
+}
+
+// abandon records that a limit keeps the run from going on at the current instruction.
+func (m *machine) abandon() {
+	if m.probe.giveUp(); m.probe == nil {
+		m.out.Abandoned = append(m.out.Abandoned, m.here())
 	}
 }
 

@@ -186,8 +186,8 @@ func (m *machine) traceFieldWriters(s slot, t *trace) {
 
 // topCallers replaces an unexported function by its few callers, which know its arguments.
 func (m *machine) topCallers(fn *ir.Function, depth int) (tops []*ir.Function) {
-	callers := m.Callers(fn)
-	if depth == 0 || len(fn.Params) == 0 || len(callers) == 0 || len(callers) > 3 || fn.Is(ir.Exported) && !m.isCommand(fn) {
+	callers := m.everyCaller(fn)
+	if depth == 0 || len(fn.Params) == 0 || len(callers) == 0 || len(callers) > 3 {
 		return []*ir.Function{fn}
 	}
 	for _, caller := range callers {
@@ -198,8 +198,17 @@ func (m *machine) topCallers(fn *ir.Function, depth int) (tops []*ir.Function) {
 	return tops
 }
 
-func (m *machine) isCommand(fn *ir.Function) bool {
-	return m.code(ir.Qualify(ir.PathOf(fn.Name), "main")).fn != nil
+// everyCaller returns the callers of a function, or nil if some may not be visible.
+func (p *Program) everyCaller(fn *ir.Function) (callers []*ir.Function) {
+	if !fn.Is(ir.Exported) || p.Package(fn.Name).IsCommand() {
+		return p.Callers(fn)
+	}
+	if p.Whole && slices.ContainsFunc(p.library.Own(), (*ir.Package).IsCommand) {
+		for _, pkg := range p.library.Own() {
+			callers = append(callers, p.callersIn(pkg, fn)...)
+		}
+	}
+	return callers
 }
 
 // originsOf runs a writer by way of its callers or, failing that, by itself. It returns nil if that cannot be done.

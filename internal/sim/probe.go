@@ -73,7 +73,10 @@ func (m *machine) probeLoop(loop *activation, entry *state) {
 			m.out.Incomplete = true
 			break
 		}
-		retry := m.probeSite(loop, entry, site)
+		retry, decided := m.probeSite(loop, entry, site)
+		if decided {
+			site.Undecided--
+		}
 		if m.retries[key] = retry; retry != nil {
 			site.Retries = append(site.Retries, retry)
 			m.out.Retries = append(m.out.Retries, retry)
@@ -82,13 +85,13 @@ func (m *machine) probeLoop(loop *activation, entry *state) {
 	m.steps, m.softLimit, m.hardLimit, loop.frame.defers = steps, soft, hard, defers
 }
 
-func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) *model.Retry {
+func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (retry *model.Retry, decided bool) {
 	success := m.measure(loop, entry, site, model.Success, nil)
 	sends := success.out.Sends
 	if success.unsure || len(sends) == 0 || success.wentBack && (loop.overItems || len(sends) > 1 && sameOperation(sends[0], sends[1])) {
-		return nil
+		return nil, !success.unsure
 	}
-	retry := &model.Retry{At: loop.at, Call: site, Resumes: success.wentBack || !success.exited, Policy: m.policyPlace(loop)}
+	retry = &model.Retry{At: loop.at, Call: site, Resumes: success.wentBack || !success.exited, Policy: m.policyPlace(loop)}
 	if loop.library != nil {
 		retry.Library, retry.Cure = loop.library.name, loop.library.cure
 	}
@@ -100,7 +103,7 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) *m
 		for _, p := range m.variants(loop, entry, site, fault) {
 			if p.unsure {
 				m.out.Incomplete = true
-				return nil
+				return nil, false
 			}
 			if !p.repeats(success.wentBack) {
 				p.out.Sends = p.out.Sends[:min(1, len(p.out.Sends))]
@@ -112,7 +115,7 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) *m
 	}
 	retried := retry.Retried()
 	if len(retried) == 0 || site.Protocol == known.Assumed && !slices.ContainsFunc(retried, sleeps) {
-		return nil
+		return nil, true
 	}
 	if p := m.measure(loop, entry, site, model.Cancelled, nil); !p.unsure && p.repeats(success.wentBack) {
 		retry.Outcomes = append(retry.Outcomes, p.out)
@@ -120,7 +123,7 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) *m
 	retry.AfterWrite = slices.ContainsFunc(m.out.Calls, func(c *model.Call) bool {
 		return !slices.Contains(c.Loops, loop.at) && (c.Method == "POST" || c.Method == "PUT" || creating.Starts(c.Method))
 	})
-	return retry
+	return retry, true
 }
 
 var creating = known.Vocabulary{"create": true, "put": true, "add": true, "insert": true, "register": true}
@@ -243,8 +246,12 @@ func (p *probe) left(s *state) {
 		return
 	}
 	p.exited = true
-	if why, found := decision(s, p.loop.start); found {
+	why, found := decision(s, p.loop.start)
+	if found {
 		p.mayEnd(why, s.sent)
+	}
+	if !found || why.cause&counter != 0 {
+		p.out.WaitsLast = p.out.WaitsLast || p.waited.val.hi > 0
 	}
 }
 

@@ -96,7 +96,10 @@ func (p *Program) typeOf(name string) *ir.Type {
 
 // Callers returns the functions of a function's own package that call it or refer to it. Tests are left out.
 func (p *Program) Callers(fn *ir.Function) []*ir.Function {
-	pkg := p.Package(fn.Name)
+	return p.callersIn(p.Package(fn.Name), fn)
+}
+
+func (p *Program) callersIn(pkg *ir.Package, fn *ir.Function) []*ir.Function {
 	index, ok := p.callers[pkg]
 	if !ok {
 		index = map[string][]*ir.Function{}

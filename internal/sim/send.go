@@ -45,6 +45,7 @@ func (m *machine) decide(c *model.Call, ctx *contextNode) verdict {
 		}
 	}
 	slices.Reverse(c.Loops)
+	c.Undecided = len(c.Loops)
 	m.out.Calls = append(m.out.Calls, c)
 	return v
 }

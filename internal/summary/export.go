@@ -17,7 +17,7 @@ func exported(pkg *ir.Package) *ir.Package {
 	reach = func(name string) {
 		fn := pkg.Function(name)
 		if fn == nil || reached[fn] || fn.Is(ir.InTest) ||
-			fn.Size > largestPlainFunction && !fn.Is(ir.Sends|ir.Modeled|ir.Dynamic|ir.Closure) && !strings.HasSuffix(name, ".init") {
+			fn.Size > largestPlainFunction && !fn.Is(ir.Sends|ir.Modeled|ir.Dynamic|ir.Promises|ir.Closure) && !strings.HasSuffix(name, ".init") {
 			return
 		}
 		reached[fn] = true
