@@ -19,7 +19,10 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 		return nil
 	}
 	deaf := func(w model.Wait) bool {
-		return !w.Stoppable && !slices.ContainsFunc(w.Watches, (*model.Context).CanEnd)
+		// A wait that watches the call's own context is right, even if a caller has reset that context.
+		return !w.Stoppable && !slices.ContainsFunc(w.Watches, func(watched *model.Context) bool {
+			return watched.CanEnd() || r.Call.Context.Any(func(step *model.Context) bool { return step == watched })
+		})
 	}
 	for _, o := range r.Retried() {
 		for _, w := range o.Waits {

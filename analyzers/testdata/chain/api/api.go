@@ -13,7 +13,7 @@ func Once(ctx context.Context, id string) error {
 	return billing.Invoice(ctx, id)
 }
 
-func Detached(ctx context.Context, id string) error {
+func Restarted(ctx context.Context, id string) error {
 	return billing.Invoice(context.Background(), id) // want `^deadlinereset: `
 }
 
