@@ -48,7 +48,8 @@ func (m *machine) receivedRequest(c *code, request *value, handler bool) *value 
 	}
 	request.filled = true
 	m.put(request, requestContext, m.newContext(origin).value())
-	if handler {
+	// A function that is given a request and answers with no response is on the server's side.
+	if handler || !slices.Contains(c.fn.Results, ir.Pointer) {
 		m.put(m.get(request, "Header", ir.Map), "·received", yes)
 	}
 	return request
