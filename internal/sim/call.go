@@ -17,6 +17,8 @@ type call struct {
 	*ir.More
 	entry       model.Entry
 	block, step int
+	// hops counts the embedded fields through which a method has been looked for.
+	hops int
 }
 
 // native is the model of a library function. It returns nil if the call never returns.
@@ -375,6 +377,9 @@ func (m *machine) isActive(c *call) bool {
 
 // dispatch calls a method of a concrete type, which may have it from an embedded field.
 func (m *machine) dispatch(typeName string, receiver *value, c *call) *value {
+	if c.hops++; c.hops > mostOptions {
+		return m.guess(c, receiver) // a type that embeds the interface which it implements
+	}
 	method, isPointer := ir.Base(c.name), strings.HasPrefix(typeName, "*")
 	name := strings.TrimPrefix(typeName, "*") + "." + method
 	if t := m.typeOf(typeName); t != nil && !slices.Contains(t.Methods, method) {
