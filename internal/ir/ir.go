@@ -52,16 +52,22 @@ func (f *Function) SetPos(pos token.Pos) { f.pos = pos }
 func (f *Function) Is(traits Trait) bool { return f.Traits&traits != 0 }
 
 // Trait is a property of a function.
-type Trait uint16
+type Trait uint32
 
 // The traits up to Writes hold for a function if they hold for anything that it calls or refers to.
 const (
 	Sends    Trait = 1 << iota // makes a remote call
+	Requests                   // makes one that needs a deadline: HTTP, RPC or an SDK's
+	Restarts                   // makes, in the user's code, a context that has no parent
+	MayRetry                   // has a loop that may be a retry, or uses a library that has
 	Modeled                    // uses time, randomness, a context or a client
 	Dynamic                    // calls a func value or an interface method
 	Promises                   // has a contract, or makes an object whose method has one
 	Writes                     // changes memory that it did not allocate
+	// Builds holds for a function that makes a client, a request or a context, or returns what such a function does.
+	Builds
 	Loops
+	Recursive
 	Exported
 	Method
 	PointerReceiver
@@ -72,7 +78,7 @@ const (
 	SetsRequestDeadline // gives the context of a served request a deadline
 	SetsCallDeadline    // is a gRPC interceptor that adds a deadline
 
-	Inherited = Sends | Modeled | Dynamic | Promises | Writes
+	Inherited = Sends | Requests | Restarts | MayRetry | Modeled | Dynamic | Promises | Writes
 )
 
 // Param is a parameter or a captured variable.
@@ -110,6 +116,9 @@ func (c Class) Numeric() bool { return c >= Bool && c <= Time }
 // Scalar reports whether values of the class refer to nothing.
 func (c Class) Scalar() bool { return c.Numeric() || c == String }
 
+// Reference reports whether a value of the class may be or hold a client, a request or a context.
+func (c Class) Reference() bool { return !c.Scalar() && c != Error }
+
 // Block is a run of instructions whose last is Jump, If, Return or Panic.
 type Block struct {
 	Instrs []Instr
@@ -118,6 +127,8 @@ type Block struct {
 	LoopEnd int
 	// OverItems marks the head of a range over a slice, string or map.
 	OverItems bool
+	// MayRetry marks the head of any loop but one over items that only an error leaves early.
+	MayRetry bool
 	// OnError marks a block that runs only after some error was found not to be nil.
 	OnError bool
 }

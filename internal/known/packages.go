@@ -48,6 +48,9 @@ var modeled = []string{
 var timers = set("time.Sleep", "time.After", "time.AfterFunc", "time.NewTimer", "time.NewTicker", "time.Tick",
 	"time.Timer.Reset", "time.Ticker.Reset", "time.Time.Add", "time.Since", "time.Until")
 
+// Restarts are the functions that start a chain of contexts.
+var Restarts = set("context.Background", "context.TODO", "context.WithoutCancel", "net/http.NewRequest")
+
 // Modeled reports whether a library function bears on time, randomness, contexts or clients.
 func Modeled(path, name string) bool {
 	return timers[name] || Under(path, modeled...) || SDKOf(path) != nil

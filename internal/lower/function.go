@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -38,9 +39,22 @@ func (p *packager) function(fn *ssa.Function) {
 		b.place = i
 		b.block(block, &b.out.Blocks[i])
 	}
+	markRetries(b.out)
 	p.out.Functions = append(p.out.Functions, b.out)
 	for _, closure := range fn.AnonFuncs {
 		p.function(closure)
+	}
+}
+
+func markRetries(fn *ir.Function) {
+	for head := range fn.Blocks {
+		loop := &fn.Blocks[head]
+		loop.MayRetry = loop.LoopEnd > 0 && !loop.OverItems
+		for i := head + 1; i < loop.LoopEnd && !loop.MayRetry; i++ {
+			loop.MayRetry = slices.ContainsFunc(fn.Blocks[i].Edges, func(e ir.Edge) bool {
+				return (e.To < head || e.To >= loop.LoopEnd) && (!fn.Blocks[e.To].OnError || loop.OnError)
+			})
+		}
 	}
 }
 

@@ -47,7 +47,7 @@ func (b *builder) noteAllocation(v *ssa.Alloc, typeName string) bool {
 		}
 	}
 	if path := ir.PathOf(typeName); path == "net/http" || known.SDKOf(path) != nil {
-		b.out.Traits |= ir.Modeled
+		b.out.Traits |= ir.Modeled | ir.Builds
 	} else if !b.Dependency && !ir.Standard(path) || path == b.Types.Path() {
 		b.noteWriter(typeName)
 	}
@@ -165,29 +165,44 @@ func (b *builder) noteCallee(callee *types.Func, more *ir.More) {
 	}
 	switch more.Shape {
 	case ir.SendsHTTP, ir.GRPCUnary, ir.GRPCStream, ir.ConnectCall:
-		traits |= ir.Sends
+		traits |= ir.Sends | ir.Requests
 	case ir.NewGRPCStub, ir.NewConnectStub, ir.NewTwirpStub:
-		traits |= ir.Modeled
+		traits |= ir.Modeled | ir.Builds
 	}
-	b.out.Traits |= traits
+	if b.out.Traits |= traits; traits&ir.Sends != 0 {
+		b.senders[b.funcName(callee.Origin())] = true
+	}
 	if name := b.funcName(callee); known.Watched(name) && !b.out.Is(ir.InTest) && !slices.Contains(b.packager.out.Calls, name) {
 		b.packager.out.Calls = append(b.packager.out.Calls, name)
 	}
 }
 
-func (p *packager) libraryTraits(callee *types.Func) ir.Trait {
+func (p *packager) libraryTraits(callee *types.Func) (traits ir.Trait) {
 	if callee.Pkg() == nil {
 		return 0
 	}
 	path, name := callee.Pkg().Path(), p.funcName(callee.Origin())
 	params := callee.Signature().Params()
+	takesContext := params.Len() > 0 && p.class(params.At(0).Type()) == ir.Context
 	switch {
-	case known.Sends(path, name, params.Len() > 0 && p.class(params.At(0).Type()) == ir.Context), p.Declared(name):
-		return ir.Sends
+	case p.Declared(name):
+		return ir.Sends | ir.Requests | ir.MayRetry
+	case known.Sends(path, name, takesContext):
+		if traits = ir.Sends; known.Remote[name] == "" {
+			traits |= ir.Requests
+		}
+		if known.SDKOf(path) != nil || known.Under(path, known.Resty...) {
+			traits |= ir.MayRetry
+		}
 	case known.Modeled(path, name):
-		return ir.Modeled
+		if traits = ir.Modeled; slices.ContainsFunc(p.classes(callee.Signature().Results()), ir.Class.Reference) && path != "time" {
+			traits |= ir.Builds
+		}
 	case path == "sync/atomic", path == "io", path == "sync":
 		return ir.Writes
 	}
-	return 0
+	if !p.Dependency && (known.Restarts[name] || traits&ir.Sends != 0 && !takesContext) {
+		traits |= ir.Restarts
+	}
+	return traits
 }

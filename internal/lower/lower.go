@@ -42,6 +42,8 @@ type packager struct {
 	calleeTraits map[*types.Func]ir.Trait
 	writers      map[string]*ir.Writers
 	boxes        map[ir.Box]bool
+	// senders are the library functions that are called and make a remote call.
+	senders map[string]bool
 }
 
 // Package summarises every function of a package.
@@ -50,7 +52,7 @@ func Package(in Input) *ir.Package {
 		Input: in, out: &ir.Package{Path: in.Types.Path(), Dependency: in.Dependency},
 		fileTraits: map[*token.File]ir.Trait{}, typeNames: map[types.Type]string{}, funcNames: map[*types.Func]string{},
 		signatures: map[signatureKey]*ir.More{}, calleeTraits: map[*types.Func]ir.Trait{},
-		writers: map[string]*ir.Writers{}, boxes: map[ir.Box]bool{},
+		writers: map[string]*ir.Writers{}, boxes: map[ir.Box]bool{}, senders: map[string]bool{},
 	}
 	files := p.selectSyntax()
 	built := p.build(files)
@@ -168,47 +170,6 @@ func (p *packager) declarations() {
 			}
 		}
 	}
-}
-
-// inheritTraits passes traits from callees to callers until nothing changes.
-func (p *packager) inheritTraits() {
-	callers := map[*ir.Function][]*ir.Function{}
-	for _, fn := range p.out.Functions {
-		fn.Traits |= middlewareTraits(fn)
-		fn.References(func(name string) {
-			if callee := p.out.Function(name); callee != nil {
-				callers[callee] = append(callers[callee], fn)
-			} else if callee := p.Imported(name); callee != nil {
-				fn.Traits |= callee.Traits & ir.Inherited
-			}
-		})
-	}
-	for work := slices.Clone(p.out.Functions); len(work) > 0; work = work[1:] {
-		for _, caller := range callers[work[0]] {
-			if gained := work[0].Traits & ir.Inherited &^ caller.Traits; gained != 0 {
-				caller.Traits |= gained
-				work = append(work, caller)
-			}
-		}
-	}
-}
-
-// middlewareTraits recognises a function that sends nothing itself and gives a deadline to what passes through it.
-func middlewareTraits(fn *ir.Function) ir.Trait {
-	var limits, attaches bool
-	fn.References(func(name string) {
-		limits = limits || strings.HasPrefix(name, "context.WithTimeout") || strings.HasPrefix(name, "context.WithDeadline")
-		attaches = attaches || name == "net/http.Request.WithContext" || name == "net/http.Request.Clone"
-	})
-	switch {
-	case !limits || fn.Is(ir.Sends|ir.InTest):
-		return 0
-	case attaches:
-		return ir.SetsRequestDeadline
-	case slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Type == grpcPackage+".UnaryInvoker" }):
-		return ir.SetsCallDeadline
-	}
-	return 0
 }
 
 // contractOf returns the text of a declaration's contract. An empty contract is a single space.

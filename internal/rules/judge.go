@@ -81,7 +81,7 @@ func Judge(home *ir.Package, program Program, set settings.Settings) []finding.F
 }
 
 func worthRunning(fn *ir.Function) bool {
-	return !fn.Is(ir.Closure|ir.Generated) && (fn.Is(ir.Sends|ir.Modeled|ir.ReadsKey|ir.Promises) || fn.Is(ir.Dynamic) && fn.Is(ir.Loops))
+	return !fn.Is(ir.Closure|ir.Generated) && (fn.Is(ir.Sends | ir.Modeled | ir.MayRetry | ir.ReadsKey | ir.Promises))
 }
 
 func (j *judge) verdictsOf(fn *ir.Function) []verdict {

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/model"
@@ -56,7 +55,7 @@ func (m *machine) makeFunc(in *ir.Instr, parts []*value) *value {
 	if in.Op == ir.Bind {
 		v.extra = boundMethod{in.More, in.Index == 1}
 	} else if fn := m.code(in.Name).fn; m.probe == nil && fn != nil && m.frame.code.pkg == m.Package(m.out.Func.Name) &&
-		(fn.Is(ir.Sends|ir.Modeled|ir.Promises) || fn.Is(ir.Dynamic) && fn.Is(ir.Loops) || m.made != nil) {
+		(fn.Is(ir.Sends|ir.Modeled|ir.MayRetry|ir.Promises) && m.made == nil && m.ownDepth() == 0 || m.made != nil && fn.Is(ir.Writes) && m.frame.Depth == 0) {
 		m.closures = append(m.closures, v)
 	}
 	return v
@@ -183,7 +182,7 @@ func (m *machine) enter(target *code, args, bindings []*value, entry model.Entry
 	copy(f.regs[len(args):], bindings)
 	m.frame = f
 	f.Hand = m.contextAtHand(fn, args)
-	if fn.Is(ir.Sends|ir.Dynamic) && m.made == nil && m.isRecursive(target) {
+	if fn.Is(ir.Recursive) && m.made == nil {
 		m.runRecursive(f)
 	} else {
 		f.pending[0] = m.at
@@ -191,7 +190,9 @@ func (m *machine) enter(target *code, args, bindings []*value, entry model.Entry
 	}
 	f.returned = true
 	m.frame = f.parent
-	return m.mergeReturns(f)
+	result := m.mergeReturns(f)
+	f.release()
+	return result
 }
 
 // mergeReturns goes on from all the returns of a frame, and returns the result.
@@ -260,192 +261,4 @@ func (m *machine) plausibleReturns(f *frame) []ending {
 		}
 	}
 	return returns
-}
-
-// smallFunction is the size up to which a function is run for its result alone.
-const smallFunction = 160
-
-// worthEntering decides whether running a callee can show anything that its own run does not.
-func (m *machine) worthEntering(target *code, c *call, bindings []*value) bool {
-	fn := target.fn
-	if m.steps > m.softLimit || m.frame != nil && m.frame.Depth >= deepestCall {
-		if fn.Is(ir.Sends | ir.Dynamic) {
-			m.out.Incomplete = true
-			m.abandon()
-		}
-		return false
-	}
-	if fn.Is(ir.Promises) && m.made == nil {
-		return true
-	}
-	returnsReference := slices.ContainsFunc(fn.Results, func(class ir.Class) bool { return !class.Scalar() && class != ir.Error })
-	informed := len(bindings) > 0 || slices.ContainsFunc(c.args, m.informative)
-	switch {
-	case m.made != nil:
-		return returnsReference || fn.Is(ir.Closure) || fn.Is(ir.Writes) && (informed || target.pkg == m.frame.code.pkg) ||
-			!fn.Is(ir.Sends) && len(fn.Results) > 0 && fn.Size <= smallFunction
-	case m.probe != nil && (fn.Is(ir.Sends|ir.Dynamic|ir.Modeled) || slices.ContainsFunc(c.args, func(v *value) bool { return v.has(response | counter) })):
-		return true
-	case fn.Is(ir.Sends | ir.Modeled):
-		// With nothing new to tell it, a callee that takes a context does here what it does in its own run.
-		return informed || returnsReference || m.loop != nil || m.softLimit >= wholeSteps || !takesContext(fn) || m.frame.Depth < 2
-	case fn.Is(ir.Dynamic) && (informed || m.loop != nil || m.softLimit >= wholeSteps) &&
-		(takesContext(fn) || fn.Is(ir.Closure|ir.Loops) || returnsError(fn.Results) || hasFunc(c.args)):
-		return true
-	}
-	return fn.Size <= smallFunction && (len(fn.Results) > 0 || fn.Is(ir.Writes)) && m.incidentalDepth() < 3 || fn.Is(ir.Writes) && fn.Is(ir.Closure)
-}
-
-func takesContext(fn *ir.Function) bool {
-	return slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Class == ir.Context })
-}
-
-func returnsError(results []ir.Class) bool {
-	return len(results) > 0 && results[len(results)-1] == ir.Error
-}
-
-func hasFunc(args []*value) bool {
-	return slices.ContainsFunc(args, func(v *value) bool { return v.kind == function })
-}
-
-// informative reports whether an argument says more than an unknown parameter would.
-func (m *machine) informative(v *value) bool {
-	if v.class == ir.Context {
-		node := m.context(v)
-		return !node.fromCaller || node.Timeout != nil || node.served || m.isDone(node) == model.Yes
-	}
-	v = v.only()
-	return v.kind == pointer || v.kind == function || v.kind == record || v.has(keyed|bare) ||
-		v.kind == boxed && m.informative(v.parts[0]) || v.kind == unknown && v.extra != nil
-}
-
-// incidentalDepth counts the innermost frames that are run only for their results.
-func (m *machine) incidentalDepth() (depth int) {
-	for f := m.frame; f != nil && !f.Func.Is(ir.Sends|ir.Modeled); f = f.parent {
-		depth++
-	}
-	return depth
-}
-
-// invoke calls a method of an interface value.
-func (m *machine) invoke(c *call) *value {
-	return m.eachOption(c.args[0], c, func(receiver *value) *value {
-		c := c.to(c.name, append([]*value{receiver}, c.args[1:]...))
-		if receiver.kind == boxed {
-			return m.dispatch(receiver.text, receiver.parts[0], c)
-		}
-		if result, ok := m.invokeModel(c); ok {
-			return result
-		}
-		if target := m.code(c.name); target.native != nil {
-			return target.native(m, c)
-		}
-		types := m.implementations(c.instr.Type)
-		if c.instr.Op != ir.Invoke || len(types) == 0 || len(types) > m.mostImplementations() || m.isActive(c) {
-			return m.callUnknown(receiver, c)
-		}
-		var alternatives []func() *value
-		for _, typeName := range types {
-			class := ir.Struct
-			if strings.HasPrefix(typeName, "*") {
-				class = ir.Pointer
-			}
-			alternatives = append(alternatives, func() *value {
-				return m.dispatch(typeName, opaque(class, mix(receiver.id, hashText(typeName)), receiver.taint), c)
-			})
-		}
-		return m.either(opaque(ir.Bool, mix(receiver.id, 41), outside), alternatives...)
-	})
-}
-
-func (m *machine) mostImplementations() int {
-	if m.Whole {
-		return 24
-	}
-	return 1
-}
-
-// isActive reports whether a method of the same name is running: a decorator does not wrap itself.
-func (m *machine) isActive(c *call) bool {
-	for f := m.frame; f != nil; f = f.parent {
-		if f.Func.Is(ir.Method) && ir.Base(f.Func.Name) == ir.Base(c.name) {
-			return true
-		}
-	}
-	return false
-}
-
-// dispatch calls a method of a concrete type, which may have it from an embedded field.
-func (m *machine) dispatch(typeName string, receiver *value, c *call) *value {
-	if c.hops++; c.hops > mostOptions {
-		return m.guess(c, receiver) // a type that embeds the interface which it implements
-	}
-	method, isPointer := ir.Base(c.name), strings.HasPrefix(typeName, "*")
-	name := strings.TrimPrefix(typeName, "*") + "." + method
-	if t := m.typeOf(typeName); t != nil && !slices.Contains(t.Methods, method) {
-		if field := m.provider(t, method); field != nil {
-			s := slot{field.Name, t.Name, field.Class}
-			switch {
-			case field.Class == ir.Struct && isPointer:
-				return m.dispatch("*"+field.Type, m.fieldAddress(receiver, s), c)
-			case isPointer:
-				receiver = m.load(m.fieldAddress(receiver, s), s.class)
-			default:
-				receiver = m.fieldOf(receiver, s)
-			}
-			if isInterface(field.Class) {
-				return m.invoke(c.to(c.name, append([]*value{receiver}, c.args[1:]...)))
-			}
-			return m.dispatch(field.Type, receiver, c)
-		}
-	}
-	if fn := m.code(name).fn; fn != nil && isPointer && !fn.Is(ir.PointerReceiver) && len(fn.Params) > 0 {
-		receiver = m.load(receiver, fn.Params[0].Class)
-	}
-	return m.callNamed(c.to(name, append([]*value{receiver}, c.args[1:]...)), nil)
-}
-
-func isInterface(class ir.Class) bool {
-	return class == ir.Interface || class == ir.Error || class == ir.Context
-}
-
-// provider returns the embedded field that a method comes from, or may.
-func (p *Program) provider(t *ir.Type, method string) (likely *ir.Field) {
-	for i := range t.Fields {
-		if field := &t.Fields[i]; field.Embedded && strings.TrimPrefix(field.Type, "*") != t.Name {
-			switch p.hasMethod(field.Type, method, 1) {
-			case model.Yes:
-				return field
-			case model.Unknown:
-				if likely == nil && ir.PathOf(field.Type) != "sync" {
-					likely = field
-				}
-			}
-		}
-	}
-	return likely
-}
-
-func (p *Program) hasMethod(typeName, method string, depth int) model.Answer {
-	t := p.typeOf(typeName)
-	switch {
-	case t == nil && (ir.PathOf(typeName) == "" || typeName[0] == '['):
-		return answer(typeName == "error" && method == "Error")
-	case t == nil || depth > 3:
-		return model.Unknown
-	case slices.Contains(t.Methods, method):
-		return model.Yes
-	}
-	result := model.No
-	for _, field := range t.Fields {
-		if field.Embedded {
-			switch p.hasMethod(field.Type, method, depth+1) {
-			case model.Yes:
-				return model.Yes
-			case model.Unknown:
-				result = model.Unknown
-			}
-		}
-	}
-	return result
 }

@@ -327,3 +327,8 @@ func (m *machine) postpone(f *frame, c *call) {
 	f.defers[i].call = c
 	m.set(f.defers[i].armed, yes)
 }
+
+// release drops what a frame no longer needs, since the places in it live on.
+func (f *frame) release() {
+	*f = frame{Frame: f.Frame, returned: true}
+}

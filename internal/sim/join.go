@@ -56,7 +56,7 @@ func join(a, b *value, why reason) *value {
 		joined.id = mix(mix(a.id, b.id), why.id)
 		joined.cause, joined.hint = joined.cause|why.cause, sooner(joined.hint, why.hint)
 	}
-	return joined
+	return joined.limitNesting()
 }
 
 func joinKinds(a, b *value, why reason) *value {
@@ -205,7 +205,7 @@ func makeRecord(base *value, slots layout, fields []*value) *value {
 		v.id += mix(hashText(slots[i].name), field.id)
 		v.taint |= field.taint & flows
 	}
-	return v
+	return v.limitNesting()
 }
 
 func joinRecords(a, b *value, why reason) *value {

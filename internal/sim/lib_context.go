@@ -12,8 +12,9 @@ import (
 // contextNode is a context, with what only a running machine needs to know of it.
 type contextNode struct {
 	model.Context
-	id      uint64
-	machine *machine
+	id uint64
+	// run is when the run that made it began.
+	run     uint64
 	parents []*contextNode
 	// values is where a lookup goes on: the parent, also for WithoutCancel.
 	values   *contextNode
@@ -30,7 +31,7 @@ const cancelName = "context.CancelFunc"
 
 func (m *machine) newContext(origin model.Origin) *contextNode {
 	born := m.tick()
-	n := &contextNode{id: mix(59, born), machine: m, done: &cell{val: no, born: born, role: ghost}}
+	n := &contextNode{id: mix(59, born), run: m.began, done: &cell{val: no, born: born, role: ghost}}
 	n.Origin, n.fromCaller, n.served = origin, origin == model.Parameter || origin == model.Served, origin == model.Served
 	n.Stored = m.made != nil
 	if m.frame != nil {
@@ -169,7 +170,7 @@ func (m *machine) isDone(n *contextNode) model.Answer {
 
 // endedBy returns the step that has certainly ended a context, or nil.
 func (m *machine) endedBy(n *contextNode, depth int) *contextNode {
-	if n.machine == m && !m.forgetsDone && n.done.val.is(1) {
+	if n.run == m.began && !m.forgetsDone && n.done.val.is(1) {
 		return n
 	}
 	var ended *contextNode
@@ -194,7 +195,7 @@ func (m *machine) expiry(n *contextNode) *model.Expiry {
 
 // end marks a context as done from here on.
 func (m *machine) end(n *contextNode, at *model.Place, why string) {
-	if n.machine == m && m.endedBy(n, 0) == nil {
+	if n.run == m.began && m.endedBy(n, 0) == nil {
 		n.ended = &model.Expiry{At: at, Why: why}
 		m.set(n.done, yes)
 	}
@@ -214,7 +215,7 @@ func (m *machine) cancellable(n *contextNode) *value {
 	n.Cancellable = true
 	return tupleOf(n.value(), m.nativeFunc(cancelName, func(m *machine, c *call) *value {
 		switch {
-		case n.machine != m:
+		case n.run != m.began:
 		case c.entry == model.Detached || m.onTimer():
 			n.Guarded = true
 		default:

@@ -22,6 +22,8 @@ type activation struct {
 	exits       []ending
 	// counted is set if the loop's condition was decided in the last pass.
 	counted, overItems bool
+	// candidate is set if the loop is to be probed, and wentRound once the survey has seen it repeat.
+	candidate, wentRound bool
 	// sites are the distinct remote calls that the survey met inside.
 	sites   []*model.Call
 	library *policy
@@ -41,6 +43,7 @@ func (m *machine) runLoop(f *frame, head int) {
 	f.block, f.step = head, len(block.Instrs)-1
 	outer := f.loop
 	loop := &activation{at: m.here(), frame: f, head: head, overItems: block.OverItems}
+	loop.candidate = block.MayRetry && f.Func.Is(ir.MayRetry) && m.isCandidate()
 	loop.id = loop.at.ID
 	loop.iterate = func() {
 		f.loop = loop
@@ -79,6 +82,7 @@ func (m *machine) repeat(loop *activation) {
 			break
 		}
 		m.resume(back)
+		loop.wentRound = true
 		exact := loop.counted && passes < longestList && len(loop.sites) == 0 && !inner.sentSince() &&
 			(loop.overItems || m.steps-before < cheapPass)
 		if !exact && !m.widen(nil, loop.start, nil) && !loop.counted && (m.probe == nil || len(loop.exits) > 0) {
@@ -88,7 +92,7 @@ func (m *machine) repeat(loop *activation) {
 	}
 	if m.probe != nil {
 		m.leaveInnerLoop(loop, inner)
-	} else if len(loop.sites) > 0 {
+	} else if len(loop.sites) > 0 && loop.wentRound {
 		m.probeLoop(loop, entry)
 	}
 	m.loop = loop.parent
@@ -227,7 +231,7 @@ func (w widening) markOverflow(c *cell) {
 
 // runRecursive runs a function that may call itself as a loop whose back edges are those calls.
 func (m *machine) runRecursive(f *frame) {
-	loop := &activation{at: m.here(), frame: f, head: -1, id: mix(f.ID, 47)}
+	loop := &activation{at: m.here(), frame: f, head: -1, id: mix(f.ID, 47), candidate: (f.Func.Is(ir.Sends) || hasFunc(f.args) || f.Depth == 0) && m.isCandidate()}
 	for _, arg := range f.args {
 		loop.args = append(loop.args, &cell{val: arg, role: register, owner: f})
 	}
@@ -268,8 +272,9 @@ func (m *machine) recursionOf(target *code, args []*value) *activation {
 
 func (m *machine) recur(loop *activation, c *call) *value {
 	if loop.frame == nil || m.probe == nil || m.at.sent < m.probe.pass && m.probe.loop != loop {
-		if m.probe == nil && loop.frame != nil && loop.at.Instr == &loop.frame.Func.Blocks[0].Instrs[0] {
-			loop.at = m.here().Inward()[loop.frame.Depth-m.here().Inward()[0].Depth]
+		if m.probe == nil && loop.frame != nil && !loop.wentRound && len(loop.sites) > 0 {
+			// The loop is known by the call that leads back.
+			loop.wentRound, loop.at = true, m.here().Inward()[loop.frame.Depth]
 		}
 		return m.results(c, m.tick(), lost)
 	}
@@ -298,7 +303,7 @@ func (m *machine) retryIn(p policy, attempt func() *value) *value {
 		return attempt()
 	}
 	count, result := &cell{val: zeroes[ir.Int], role: register}, &cell{role: register}
-	loop := &activation{at: m.here(), frame: m.frame, head: -1, library: &p}
+	loop := &activation{at: m.here(), frame: m.frame, head: -1, library: &p, candidate: m.made == nil, wentRound: true}
 	loop.id = mix(loop.at.ID, hashText(p.name))
 	loop.iterate = func() {
 		r := attempt()

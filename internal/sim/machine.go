@@ -75,9 +75,6 @@ func (p *Program) newMachine(fn *ir.Function, steps int) *machine {
 
 // Run surveys a function with unknown arguments, and probes the loops that it reaches.
 func (p *Program) Run(fn *ir.Function) *model.Run {
-	if run, ok := p.runs[fn]; ok {
-		return run
-	}
 	steps := surveySteps
 	if p.Whole || fn.Is(ir.Promises) {
 		steps = wholeSteps
@@ -85,12 +82,8 @@ func (p *Program) Run(fn *ir.Function) *model.Run {
 	m := p.newMachine(fn, steps)
 	m.survey(fn)
 	m.moveTo(m.root)
-	p.runs[fn] = m.out
 	return m.out
 }
-
-// Forget drops the memory of a run.
-func (p *Program) Forget(fn *ir.Function) { delete(p.runs, fn) }
 
 // stopAtLimit, when deferred, ends a run that is out of steps.
 func (m *machine) stopAtLimit() {

@@ -224,9 +224,10 @@ func (m *machine) forgetCell(v *value, t taint) {
 // fingerprint is equal for values that mean the same operation, although they were built anew or hold a time stamp.
 func (m *machine) fingerprint(v *value, depth int) uint64 {
 	h := uint64(v.kind)
+	m.steps++
 	switch v.kind {
 	case pointer:
-		if depth == 0 {
+		if depth == 0 || m.steps > m.hardLimit {
 			return h
 		}
 		if v.class == ir.Map {
@@ -269,7 +270,7 @@ func (m *machine) reach(v *value, name string, depth int, visit func(name string
 	visit(name, v)
 	m.steps++
 	switch {
-	case depth == 0:
+	case depth == 0 || m.steps > m.hardLimit:
 	case v.kind == pointer && v.class == ir.Map:
 		for _, entry := range m.entries(v) {
 			m.reach(entry.val, entry.key.text, depth-1, visit)

@@ -135,7 +135,7 @@ func (m *machine) callUnknown(callee *value, c *call) *value {
 	if m.probe == nil && slices.ContainsFunc(c.args, func(v *value) bool { return v.class == ir.Context }) && returnsError(c.Results) {
 		m.out.Unfollowed = append(m.out.Unfollowed, m.here())
 	}
-	if m.loop != nil && returnsError(c.Results) && m.mayBeRemote(callee, c) {
+	if m.mayBeRetried() && returnsError(c.Results) && m.mayBeRemote(callee, c) {
 		for _, arg := range c.args {
 			m.handOver(arg)
 		}

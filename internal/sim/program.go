@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -30,7 +29,6 @@ type Program struct {
 
 	clock     uint64
 	codes     map[string]*code
-	runs      map[*ir.Function]*model.Run
 	variables map[string]*cell
 	traced    map[string]*trace
 	origins   map[*ir.Function]*origin
@@ -43,7 +41,7 @@ type Program struct {
 func NewProgram(home *ir.Package, library Library, set settings.Model) *Program {
 	return &Program{
 		library: library, home: home, settings: set,
-		codes: map[string]*code{}, runs: map[*ir.Function]*model.Run{}, variables: map[string]*cell{},
+		codes: map[string]*code{}, variables: map[string]*cell{},
 		traced: map[string]*trace{}, origins: map[*ir.Function]*origin{},
 		callers: map[*ir.Package]map[string][]*ir.Function{}, concrete: map[string][]string{}, served: map[*ir.Package]bool{},
 	}
@@ -71,7 +69,6 @@ type code struct {
 	fn         *ir.Function
 	pkg        *ir.Package
 	constants  []*value
-	recursive  model.Answer
 }
 
 func (p *Program) code(name string) *code {
@@ -113,26 +110,6 @@ func (p *Program) callersIn(pkg *ir.Package, fn *ir.Function) []*ir.Function {
 		p.callers[pkg] = index
 	}
 	return index[fn.Name]
-}
-
-// longestCycle bounds the search for a function's way back to itself.
-const longestCycle = 48
-
-func (p *Program) isRecursive(c *code) bool {
-	if c.recursive == model.Unknown {
-		c.recursive = model.No
-		seen := []*ir.Function{c.fn}
-		for i := 0; i < len(seen) && len(seen) < longestCycle; i++ {
-			seen[i].References(func(name string) {
-				if name == c.name {
-					c.recursive = model.Yes
-				} else if fn := c.pkg.Function(name); fn != nil && fn.Is(ir.Sends|ir.Dynamic) && !slices.Contains(seen, fn) {
-					seen = append(seen, fn)
-				}
-			})
-		}
-	}
-	return c.recursive == model.Yes
 }
 
 // implementations returns the concrete types that the user's visible code converts to an interface.

@@ -14,6 +14,8 @@ type value struct {
 	class ir.Class
 	// filled is set for an unknown value that is not nil or empty.
 	filled bool
+	// nesting is how deep its parts go.
+	nesting uint8
 	// taint says what the value was computed from, and cause what chose it among others.
 	taint, cause taint
 	// id is equal only for values that are equal at run time.
@@ -170,14 +172,32 @@ func listOf(parts ...*value) *value {
 	for _, part := range parts {
 		v.id, v.taint = mix(v.id, part.id), v.taint|part.taint&flows
 	}
-	return v
+	return v.limitNesting()
 }
 
 func box(typeName string, class ir.Class, inner *value) *value {
-	return &value{
+	v := &value{
 		kind: boxed, class: class, text: typeName, parts: []*value{inner},
 		id: mix(hashText(typeName), inner.id), taint: inner.taint & flows, cause: inner.cause,
 	}
+	return v.limitNesting()
+}
+
+// deepestValue bounds how deep values nest, and so the work that any one of them causes.
+const deepestValue = 7
+
+// limitNesting turns a new value that nests too deep into a lost one.
+func (v *value) limitNesting() *value {
+	if v.kind == function || v.kind == unknown || v.kind == text {
+		return v
+	}
+	for _, part := range v.parts {
+		v.nesting = max(v.nesting, part.nesting+1)
+	}
+	if v.nesting > deepestValue {
+		*v = value{class: v.class, id: v.id, taint: v.taint | lost, cause: v.cause, filled: v.kind == boxed}
+	}
+	return v
 }
 
 func (v *value) copy() *value {

@@ -1,0 +1,132 @@
+package sim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// invoke calls a method of an interface value.
+func (m *machine) invoke(c *call) *value {
+	return m.eachOption(c.args[0], c, func(receiver *value) *value {
+		c := c.to(c.name, append([]*value{receiver}, c.args[1:]...))
+		if receiver.kind == boxed {
+			return m.dispatch(receiver.text, receiver.parts[0], c)
+		}
+		if result, ok := m.invokeModel(c); ok {
+			return result
+		}
+		if target := m.code(c.name); target.native != nil {
+			return target.native(m, c)
+		}
+		types := m.implementations(c.instr.Type)
+		if c.instr.Op != ir.Invoke || len(types) == 0 || len(types) > m.mostImplementations() || m.isActive(c) {
+			return m.callUnknown(receiver, c)
+		}
+		var alternatives []func() *value
+		for _, typeName := range types {
+			class := ir.Struct
+			if strings.HasPrefix(typeName, "*") {
+				class = ir.Pointer
+			}
+			alternatives = append(alternatives, func() *value {
+				return m.dispatch(typeName, opaque(class, mix(receiver.id, hashText(typeName)), receiver.taint), c)
+			})
+		}
+		return m.either(opaque(ir.Bool, mix(receiver.id, 41), outside), alternatives...)
+	})
+}
+
+func (m *machine) mostImplementations() int {
+	if m.Whole {
+		return 24
+	}
+	return 1
+}
+
+// isActive reports whether a method of the same name is running: a decorator does not wrap itself.
+func (m *machine) isActive(c *call) bool {
+	for f := m.frame; f != nil; f = f.parent {
+		if f.Func.Is(ir.Method) && ir.Base(f.Func.Name) == ir.Base(c.name) {
+			return true
+		}
+	}
+	return false
+}
+
+// dispatch calls a method of a concrete type, which may have it from an embedded field.
+func (m *machine) dispatch(typeName string, receiver *value, c *call) *value {
+	if c.hops++; c.hops > mostOptions {
+		return m.guess(c, receiver) // a type that embeds the interface which it implements
+	}
+	method, isPointer := ir.Base(c.name), strings.HasPrefix(typeName, "*")
+	name := strings.TrimPrefix(typeName, "*") + "." + method
+	if t := m.typeOf(typeName); t != nil && !slices.Contains(t.Methods, method) {
+		if field := m.provider(t, method); field != nil {
+			s := slot{field.Name, t.Name, field.Class}
+			switch {
+			case field.Class == ir.Struct && isPointer:
+				return m.dispatch("*"+field.Type, m.fieldAddress(receiver, s), c)
+			case isPointer:
+				receiver = m.load(m.fieldAddress(receiver, s), s.class)
+			default:
+				receiver = m.fieldOf(receiver, s)
+			}
+			if isInterface(field.Class) {
+				return m.invoke(c.to(c.name, append([]*value{receiver}, c.args[1:]...)))
+			}
+			return m.dispatch(field.Type, receiver, c)
+		}
+	}
+	if fn := m.code(name).fn; fn != nil && isPointer && !fn.Is(ir.PointerReceiver) && len(fn.Params) > 0 {
+		receiver = m.load(receiver, fn.Params[0].Class)
+	}
+	return m.callNamed(c.to(name, append([]*value{receiver}, c.args[1:]...)), nil)
+}
+
+func isInterface(class ir.Class) bool {
+	return class == ir.Interface || class == ir.Error || class == ir.Context
+}
+
+// provider returns the embedded field that a method comes from, or may.
+func (p *Program) provider(t *ir.Type, method string) (likely *ir.Field) {
+	for i := range t.Fields {
+		if field := &t.Fields[i]; field.Embedded && strings.TrimPrefix(field.Type, "*") != t.Name {
+			switch p.hasMethod(field.Type, method, 1) {
+			case model.Yes:
+				return field
+			case model.Unknown:
+				if likely == nil && ir.PathOf(field.Type) != "sync" {
+					likely = field
+				}
+			}
+		}
+	}
+	return likely
+}
+
+func (p *Program) hasMethod(typeName, method string, depth int) model.Answer {
+	t := p.typeOf(typeName)
+	switch {
+	case t == nil && (ir.PathOf(typeName) == "" || typeName[0] == '['):
+		return answer(typeName == "error" && method == "Error")
+	case t == nil || depth > 3:
+		return model.Unknown
+	case slices.Contains(t.Methods, method):
+		return model.Yes
+	}
+	result := model.No
+	for _, field := range t.Fields {
+		if field.Embedded {
+			switch p.hasMethod(field.Type, method, depth+1) {
+			case model.Yes:
+				return model.Yes
+			case model.Unknown:
+				result = model.Unknown
+			}
+		}
+	}
+	return result
+}
