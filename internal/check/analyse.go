@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
+	"github.com/retrylint/retrylint/internal/contract"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/lower"
 	"github.com/retrylint/retrylint/internal/rules"
@@ -34,6 +35,7 @@ func analyse(pkg Package, set settings.Settings, report bool) (result Result, fo
 	if report {
 		found = rules.Judge(home, sim.NewProgram(home, library, set.Model), set)
 		anchor(pkg.Files, found)
+		found = append(found, contract.Faults(pkg.Files)...)
 	}
 	return result, found, nil
 }

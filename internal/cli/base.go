@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/files"
+	"github.com/retrylint/retrylint/internal/cli/scope"
 	"github.com/retrylint/retrylint/internal/gate"
 )
 
@@ -54,9 +55,9 @@ func (l *linter) compareWithCommit(ctx context.Context, now survey, commit gate.
 		if ctx.Err() != nil {
 			return verdict{}, err
 		}
-		problems := old.problems()
+		problems := old.Problems(base.Dir)
 		if err != nil {
-			problems = append(problems, shortenPaths(err.Error(), base.Root))
+			problems = append(problems, scope.ShortenPaths(err.Error(), base.Root))
 		}
 		for _, problem := range problems {
 			v.notes = append(v.notes, fmt.Sprintf("at the base %.12s, so findings there count as new: %s", commit.ID, problem))

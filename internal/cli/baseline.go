@@ -21,7 +21,7 @@ type verdict struct {
 // record writes the baseline, unless it would be incomplete.
 func (l *linter) record(ctx context.Context) (outcome, error) {
 	now, err := l.survey(ctx, l.scope)
-	out := outcome{report.Report{Errors: now.problems()}, now.Notes}
+	out := outcome{report.Report{Errors: now.Problems(l.scope.Dir)}, now.Notes}
 	if err != nil {
 		return out, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/retrylint/retrylint/analyzers"
 	"github.com/retrylint/retrylint/internal/cli/console"
+	"github.com/retrylint/retrylint/internal/cli/mapcmd"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -51,6 +52,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 		switch args[0] {
 		case "explain":
 			return explain(args[1:], stdout, stderr)
+		case "map":
+			return mapcmd.Run(ctx, args[1:], stdout, stderr)
 		case "help":
 			args = []string{"-help"}
 		case "version":

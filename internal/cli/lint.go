@@ -95,7 +95,7 @@ func (l *linter) findingsTo() io.Writer {
 // check analyses the packages and returns the findings that are not old.
 func (l *linter) check(ctx context.Context) (outcome, error) {
 	now, err := l.survey(ctx, l.scope)
-	out := outcome{report.Report{Sources: now.sources, Errors: now.problems()}, now.Notes}
+	out := outcome{report.Report{Sources: now.sources, Errors: now.Problems(l.scope.Dir)}, now.Notes}
 	if err != nil {
 		return out, err
 	}

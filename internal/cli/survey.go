@@ -2,11 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"go/token"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/cli/console"
 	"github.com/retrylint/retrylint/internal/cli/scope"
@@ -19,7 +16,6 @@ import (
 // survey is every finding of one tree that no comment and no setting hides.
 type survey struct {
 	scope.Result
-	dir     string
 	sources source.Files
 	// entries identify the findings, in the same order.
 	entries []gate.Entry
@@ -29,7 +25,7 @@ func (l *linter) survey(ctx context.Context, of scope.Scope) (survey, error) {
 	progress, stop := console.Progress(l.stderr)
 	defer stop()
 	result, err := of.Analyse(ctx, scope.Options{Progress: progress})
-	s := survey{Result: result, dir: of.Dir}
+	s := survey{Result: result}
 	if err != nil {
 		return s, err
 	}
@@ -43,21 +39,4 @@ func (l *linter) survey(ctx context.Context, of scope.Scope) (survey, error) {
 	s.Findings = slices.DeleteFunc(s.Findings, func(f driver.Finding) bool { return nolint[f.File](s.sources[f.File].Pos(f.Place)) })
 	s.entries = gate.Identify(s.Findings, s.sources, of.Root)
 	return s, nil
-}
-
-// problems names each broken package with its cause.
-func (s survey) problems() []string {
-	var problems []string
-	for _, broken := range s.Broken {
-		problems = append(problems, fmt.Sprintf("cannot analyse %s: %s", broken.Package, shortenPaths(broken.Cause, s.dir)))
-	}
-	return problems
-}
-
-// shortenPaths makes the paths below dir in a message relative.
-func shortenPaths(message, dir string) string {
-	if filepath.Dir(dir) == dir {
-		return message
-	}
-	return strings.ReplaceAll(message, dir+string(filepath.Separator), "")
 }

@@ -31,7 +31,7 @@ func (r *runner) analyse(ctx context.Context, n *node, key cache.Key) error {
 			pkg.Imported = append(pkg.Imported, imported.fact)
 		}
 	}
-	result, err := r.analyser(pkg, r.settingsFor(n), n.reported())
+	result, err := r.analyser(pkg, r.settingsFor(n), r.reports(n))
 	if err != nil {
 		return err
 	}

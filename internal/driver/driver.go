@@ -20,7 +20,7 @@ type Request struct {
 	Patterns []string
 	Tags     string
 	Settings settings.Settings
-	// WantUnits fills Response.Units.
+	// WantUnits fills Response.Units in place of Response.Findings.
 	WantUnits bool
 	// Progress, if set, is called from one goroutine at a time as packages finish.
 	Progress func(done, total int)

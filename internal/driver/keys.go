@@ -53,7 +53,7 @@ func (n *node) withImportedTypes(key cache.Key) cache.Key {
 // outcomeKey covers every input of a package's analysis. n.typesKey must still stand for the package's files.
 func (r *runner) outcomeKey(n *node) cache.Key {
 	setText, _ := json.Marshal(r.settingsFor(n)) // settings are plain data
-	h := new(cache.Hash).Text("outcome", fmt.Sprint(n.own(), n.reported()), string(setText)).Keys(n.typesKey)
+	h := new(cache.Hash).Text("outcome", fmt.Sprint(n.own(), r.reports(n)), string(setText)).Keys(n.typesKey)
 	for _, imported := range n.imports {
 		h.Keys(imported.factKey)
 	}
@@ -65,10 +65,14 @@ func (r *runner) outcomeKey(n *node) cache.Key {
 
 // settingsFor returns the settings that bear on a package, so that a change to the others costs it nothing.
 func (r *runner) settingsFor(n *node) settings.Settings {
-	if n.reported() {
+	if r.reports(n) {
 		return r.Settings
 	}
 	return settings.Settings{Model: r.Settings.Model}
+}
+
+func (r *runner) reports(n *node) bool {
+	return !r.WantUnits && n.reported()
 }
 
 func (r *runner) wantsWhole(n *node) bool {

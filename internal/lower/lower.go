@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/retrylint/retrylint/internal/contract"
 	"github.com/retrylint/retrylint/internal/ir"
 )
 
@@ -176,8 +177,8 @@ func (p *packager) declarations() {
 func contractOf(syntax ast.Node) string {
 	if decl, ok := syntax.(*ast.FuncDecl); ok && decl.Doc != nil {
 		for _, comment := range decl.Doc.List {
-			if text, ok := strings.CutPrefix(comment.Text, "//retrylint:contract"); ok && strings.TrimLeft(text, " \t") != text || ok && text == "" {
-				return " " + strings.TrimSpace(text)
+			if text, ok := contract.Text(comment.Text); ok {
+				return " " + text
 			}
 		}
 	}

@@ -20,10 +20,12 @@ type Run struct {
 	Compared bool
 	// Incomplete is set if a limit kept the run from following everything.
 	Incomplete bool
-	// Unfollowed are the calls that take a context and whose target is not visible.
+	// Unfollowed are the calls that may be remote and whose target is not visible.
 	Unfollowed []*Place
 	// Abandoned are the calls that may lead to remote ones and that a limit kept the run from following.
 	Abandoned []*Place
+	// Promised are the frames of functions with a contract.
+	Promised []*Frame
 	// Wirings are the methods with a contract, run on each object that the function builds.
 	Wirings []Wiring
 }

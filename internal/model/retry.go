@@ -80,6 +80,9 @@ func (f Fault) String() string {
 	return fmt.Sprint(int(f))
 }
 
+// ServiceConfig is the Library of the retry that a gRPC service config sets.
+const ServiceConfig = "gRPC service config"
+
 // Retry is a loop, recursion or library that sends one call again because it failed.
 type Retry struct {
 	// At is the loop, or the call of the library.

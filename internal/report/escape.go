@@ -35,8 +35,8 @@ func Escape(s string) string {
 	return safe
 }
 
-// writeJSON writes a value with all that Escape guards against spelt as JSON escapes, which leaves the value unchanged.
-func writeJSON(out *bytes.Buffer, value any) error {
+// WriteJSON writes a value with all that Escape guards against spelt as JSON escapes, which leaves the value unchanged.
+func WriteJSON(out *bytes.Buffer, value any) error {
 	data, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err

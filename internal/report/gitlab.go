@@ -23,5 +23,5 @@ func gitlab(out *bytes.Buffer, r Report) error {
 			"location":    object{"path": r.repositoryPath(f.File), "lines": object{"begin": f.Line}},
 		})
 	}
-	return writeJSON(out, issues)
+	return WriteJSON(out, issues)
 }

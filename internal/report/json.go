@@ -42,5 +42,5 @@ func plainJSON(out *bytes.Buffer, r Report) error {
 		}
 		doc.Findings = append(doc.Findings, jsonFinding{f.Rule, f.Severity, step(f.Place, f.Message), f.Package, f.Fingerprint, f.HasFix, steps})
 	}
-	return writeJSON(out, doc)
+	return WriteJSON(out, doc)
 }

@@ -23,7 +23,7 @@ func sarif(out *bytes.Buffer, r Report) error {
 	for _, problem := range r.Errors {
 		notifications = append(notifications, object{"level": "error", "message": sarifMessage(problem)})
 	}
-	return writeJSON(out, object{
+	return WriteJSON(out, object{
 		"$schema": sarifSchema,
 		"version": "2.1.0",
 		"runs": []object{{

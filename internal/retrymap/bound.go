@@ -2,6 +2,7 @@ package retrymap
 
 import (
 	"cmp"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -138,6 +139,19 @@ func (b Bound[T]) MarshalJSON() ([]byte, error) {
 		return json.Marshal(d.Seconds())
 	}
 	return json.Marshal(b.value)
+}
+
+// MarshalBinary lets the cache store a bound.
+func (b Bound[T]) MarshalBinary() ([]byte, error) {
+	return binary.Append(nil, binary.BigEndian, [2]int64{int64(b.class), int64(b.value)})
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (b *Bound[T]) UnmarshalBinary(data []byte) error {
+	var fields [2]int64
+	_, err := binary.Decode(data, binary.BigEndian, &fields)
+	b.class, b.value = class(fields[0]), T(fields[1])
+	return err
 }
 
 // Backoff returns the total of the waits between attempts, which start at first and are

@@ -89,6 +89,7 @@ func compareCalls(a, b Call) int {
 
 func worstFirst(a, b Row) int {
 	order := cmp.Or(
+		b.seenRequests().Compare(a.seenRequests()),
 		b.Requests.Compare(a.Requests),
 		b.knownFactor().Compare(a.knownFactor()),
 		b.Repeat.Safety.Compare(a.Repeat.Safety),
@@ -100,6 +101,12 @@ func worstFirst(a, b Row) int {
 		return order
 	}
 	return cmp.Compare(identity(a.Stack), identity(b.Stack))
+}
+
+// seenRequests leaves out what only may retry, so that a storm in plain sight comes before every hidden client.
+func (s Stack) seenRequests() Count {
+	s.Layers = slices.DeleteFunc(slices.Clone(s.Layers), func(l Layer) bool { return l.Tier == TierUnseen })
+	return s.WorstRequests()
 }
 
 // knownFactor ranks the rows whose count is no number, by the layers whose count is.

@@ -63,6 +63,8 @@ const (
 	CallHTTP CallKind = "http"
 	CallGRPC CallKind = "grpc"
 	CallSDK  CallKind = "sdk"
+	// CallUnseen stands for the calls in code that was not followed.
+	CallUnseen CallKind = "unseen"
 )
 
 // Call is a remote call. A part that is not known is empty.
@@ -70,7 +72,7 @@ type Call struct {
 	Kind CallKind `json:"kind"`
 	// Method is the HTTP method, the gRPC method or the SDK's function.
 	Method string `json:"method,omitempty"`
-	// URL has each part that is not constant in braces: https://pay.internal/payouts/{id}.
+	// URL has braces for each part that is not constant: https://pay.internal/payouts/{}.
 	URL string `json:"url,omitempty"`
 	// Host may have a port, or be a gRPC target.
 	Host string `json:"host,omitempty"`
@@ -86,6 +88,8 @@ func (c Call) String() string {
 		return "gRPC " + strings.TrimPrefix(c.Service+"/"+c.Method, "/")
 	case CallHTTP:
 		return strings.TrimSpace(cmp.Or(c.Method, "HTTP") + " " + cmp.Or(c.URL, c.Host))
+	case CallUnseen:
+		return "calls that are not listed"
 	default:
 		return c.Method
 	}
@@ -99,6 +103,8 @@ const (
 	// TierAround runs the entry point again, as a queue's redelivery does.
 	TierAround Tier = "around"
 	TierCode   Tier = "code"
+	// TierUnseen is code that is not visible, and so may or may not retry.
+	TierUnseen Tier = "unseen"
 	// TierServiceConfig is a gRPC service config, in source or in a file. A call has one at most.
 	TierServiceConfig Tier = "service-config"
 	TierProxy         Tier = "proxy"

@@ -33,10 +33,10 @@ func newMatcher(outside Outside) *matcher {
 }
 
 func (m *matcher) apply(op Operation) Stack {
-	around, proxies := m.declaredFor(op)
 	fromFiles := m.policiesFor(op.Call)
-	isProxy := func(l Layer) bool { return l.Tier == TierProxy }
-	if op.Call.Host == "" && !slices.ContainsFunc(fromFiles, isProxy) && m.selectsByHost() {
+	hasPolicy := slices.ContainsFunc(fromFiles, func(l Layer) bool { return l.Tier == TierProxy })
+	around, proxies := m.declaredFor(op, hasPolicy)
+	if op.Call.Host == "" && !hasPolicy && m.selectsByHost() {
 		m.unknownHosts[op.Call] = true
 	}
 
@@ -62,14 +62,16 @@ func (m *matcher) apply(op Operation) Stack {
 }
 
 // declaredFor returns the declared layers around the operation's entry point, and those behind its call.
-func (m *matcher) declaredFor(op Operation) (around, proxies []Layer) {
+func (m *matcher) declaredFor(op Operation, hasPolicy bool) (around, proxies []Layer) {
 	namesEntry := func(name string) bool { return name == "*" || name == op.Entry.Name || name == op.Entry.Func }
 	for i, declared := range m.Declared {
 		if len(declared.Hosts) > 0 && !op.Call.goesTo(declared.Hosts) ||
 			len(declared.Entries) > 0 && !slices.ContainsFunc(declared.Entries, namesEntry) {
 			continue
 		}
-		m.usedDeclared[i] = true
+		if m.usedDeclared[i] = true; declared.Default && hasPolicy {
+			continue
+		}
 		layer := NewLayer(declared.Name, TierProxy, Position{}, Times(int64(declared.Attempts)))
 		layer.PerAttempt = Timeout(time.Duration(declared.PerTryTimeout))
 		if declared.Attempts == 1 {

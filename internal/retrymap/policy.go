@@ -38,7 +38,7 @@ type Match struct {
 
 // layersFor returns the layers of the routes that may take the call.
 func (p Policy) layersFor(call Call) []Layer {
-	if call.Kind != CallGRPC && (p.GRPCOnly || call.Kind == CallSDK && call.Host == "") {
+	if call.Kind != CallGRPC && (p.GRPCOnly || call.Kind != CallHTTP && call.Host == "") {
 		return nil
 	}
 	covered := call.goesTo(p.Hosts) && !call.goesTo(p.Except)

@@ -47,7 +47,7 @@ type step struct {
 // A rule judges a whole run, or one retry in it.
 var (
 	runRules = []func(*judge, *model.Run) []verdict{
-		deadlineReset, deadlineExpired, httpDeadline, grpcDeadline, timeoutUnit, sharedKey, idempotencyStore,
+		deadlineReset, deadlineExpired, httpDeadline, grpcDeadline, timeoutUnit, sharedKey, idempotencyStore, retryContract,
 	}
 	retryRules = []func(*judge, *model.Retry) *verdict{
 		retryCap, retryBackoff, retryJitter, retryCancel, retryPermanent, retryAfter, retryBody, retryBudget, retryStorm, idempotencyKey,
@@ -59,11 +59,12 @@ type judge struct {
 	home     *ir.Package
 	strict   bool
 	verdicts map[*ir.Function][]verdict
+	promises map[*ir.Function][]promise
 }
 
 // Judge returns the findings of a package.
 func Judge(home *ir.Package, program Program, set settings.Settings) []finding.Finding {
-	j := &judge{Program: program, home: home, strict: set.Strict, verdicts: map[*ir.Function][]verdict{}}
+	j := &judge{Program: program, home: home, strict: set.Strict, verdicts: map[*ir.Function][]verdict{}, promises: map[*ir.Function][]promise{}}
 	var placed []placedVerdict
 	// Tests come last, so that they change nothing about the other files.
 	for _, tests := range []bool{false, true} {

@@ -47,6 +47,8 @@ type Layer struct {
 	Entries []string `json:"entries,omitempty" yaml:"entries"`
 	// PerTryTimeout limits one attempt; 0 means no limit.
 	PerTryTimeout Duration `json:"per-try-timeout,omitempty" yaml:"per-try-timeout"`
+	// Default marks a mesh-wide default, which a proxy's policy for the call replaces.
+	Default bool `json:"default,omitempty" yaml:"default"`
 }
 
 // Duration is a time.Duration that is written with its unit, as in "1.5s".

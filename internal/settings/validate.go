@@ -55,6 +55,7 @@ func (s Settings) Validate() error {
 		v.check(want(!slices.Contains(layer.Hosts, ""), "no empty name"), "layers", at, "hosts")
 		v.check(want(!slices.Contains(layer.Entries, ""), "no empty name"), "layers", at, "entries")
 		v.check(want(layer.PerTryTimeout >= 0, "a positive duration"), "layers", at, "per-try-timeout")
+		v.check(want(!layer.Default || len(layer.Entries) == 0, "no entries beside it, since a default lies behind each call"), "layers", at, "default")
 	}
 	if v.first != nil {
 		return v.first

@@ -177,6 +177,8 @@ func (m *machine) enter(target *code, args, bindings []*value, entry model.Entry
 	}
 	if m.entered != nil {
 		m.entered[fn] = true
+	} else if fn.Contract != "" && m.probe == nil {
+		m.out.Promised = append(m.out.Promised, &f.Frame)
 	}
 	copy(f.regs, args)
 	copy(f.regs[len(args):], bindings)

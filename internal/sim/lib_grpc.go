@@ -284,7 +284,7 @@ func (m *machine) sendGRPC(conn *connection, remote model.Call, ctx *contextNode
 	wait := m.pause(float64(config.Retry.MaxBackoff)*1.2, true)
 	wait.lo = float64(config.Retry.InitialBackoff) * 0.8
 	return m.retryIn(policy{
-		name: "gRPC service config", cure: "remove its retryPolicy", configured: conn.at, context: ctx, wait: wait,
+		name: model.ServiceConfig, cure: "remove its retryPolicy", configured: conn.at, context: ctx, wait: wait,
 		attempts: constant(ir.Int, min(float64(config.Retry.MaxAttempts), conn.attemptLimit)),
 		again: func(err *value) *value {
 			retried := err.filled && slices.Contains(config.Retry.Codes, m.probe.out.Fault.GRPCCode())

@@ -132,7 +132,8 @@ func (m *machine) callUnknown(callee *value, c *call) *value {
 	if result, ok := m.callByShape(callee, c); ok {
 		return result
 	}
-	if m.probe == nil && slices.ContainsFunc(c.args, func(v *value) bool { return v.class == ir.Context }) && returnsError(c.Results) {
+	if m.probe == nil && returnsError(c.Results) &&
+		(slices.ContainsFunc(c.args, func(v *value) bool { return v.class == ir.Context }) || m.mayBeRemote(callee, c)) {
 		m.out.Unfollowed = append(m.out.Unfollowed, m.here())
 	}
 	if m.mayBeRetried() && returnsError(c.Results) && m.mayBeRemote(callee, c) {

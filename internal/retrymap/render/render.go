@@ -3,15 +3,13 @@ package render
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
+	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retrymap"
 )
 
@@ -32,22 +30,12 @@ func Lookup(name string) (Format, error) {
 	return format, nil
 }
 
-// notPlain finds what encoding/json leaves as it is, though a terminal or a CI log acts on it.
-var notPlain = regexp.MustCompile(`[^\PC\n]|##\[`)
-
 func writeJSON(w io.Writer, m retrymap.Map, _ int) error {
-	data, err := json.MarshalIndent(m, "", "  ")
-	if err != nil {
+	var out bytes.Buffer
+	if err := report.WriteJSON(&out, m); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(w, notPlain.ReplaceAllStringFunc(string(data), func(text string) string {
-		var escaped strings.Builder
-		for _, unit := range utf16.Encode([]rune(text)) {
-			fmt.Fprintf(&escaped, `\u%04x`, unit)
-		}
-		return escaped.String()
-	}))
-	return err
+	return flush(w, &out)
 }
 
 func cut(rows []retrymap.Row, top int) (shown, rest []retrymap.Row) {

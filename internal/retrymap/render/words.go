@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/retrymap"
@@ -81,9 +82,10 @@ func abridged[T any](items []T, name func(T) string) string {
 	return fmt.Sprintf("%s (+%d more)", name(items[0]), len(items)-1)
 }
 
-// restSummary describes the rows that are left out, which are sorted worst first.
+// restSummary describes the rows that are left out.
 func restSummary(rest []retrymap.Row) string {
-	return fmt.Sprintf("%s not shown; the worst of them: %s.", count(len(rest), "row"), amount(rest[0].Requests, "request"))
+	worst := slices.MaxFunc(rest, func(a, b retrymap.Row) int { return a.Requests.Compare(b.Requests) })
+	return fmt.Sprintf("%s not shown; the worst of them: %s.", count(len(rest), "row"), amount(worst.Requests, "request"))
 }
 
 // notes returns what the rows do not show.

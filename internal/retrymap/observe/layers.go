@@ -1,0 +1,187 @@
+package observe
+
+import (
+	"math"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/retrymap"
+)
+
+// describeRetry returns the worst that a retry does under any fault.
+func (o *observer) describeRetry(r *model.Retry) retrymap.Layer {
+	l := retrymap.NewLayer(o.nameOf(r), retrymap.TierCode, Position(o, retriedAt(r)), retrymap.Times(0))
+	if r.Library == model.ServiceConfig {
+		l.Tier = retrymap.TierServiceConfig
+	}
+	l.RetriesOn, l.Waits, l.StopAfter = retriedFaults(r), retrymap.Lasting(0), retrymap.Lasting(0)
+	outcomes := r.Retried()
+	hasOwnPace := slices.ContainsFunc(outcomes, func(outcome *model.Outcome) bool { return !pacedByServer(outcome) })
+	for _, outcome := range outcomes {
+		l.Attempts, l.StopAfter = l.Attempts.Max(attemptsOf(r, outcome)), l.StopAfter.Max(stopOf(outcome))
+		if !hasOwnPace || !pacedByServer(outcome) {
+			l.Waits = l.Waits.Max(waitsOf(outcome, attemptsOf(r, outcome)))
+		}
+		l.IgnoresContext = l.IgnoresContext || ignoresContext(r, outcome)
+	}
+	return l
+}
+
+// retriedAt returns the call that a loop repeats, since the loop itself has no line.
+func retriedAt(r *model.Retry) *model.Place {
+	for place := range r.Call.At.Outward() {
+		if place.Frame.ID == r.At.Frame.ID {
+			return place
+		}
+	}
+	return r.At
+}
+
+func (o *observer) nameOf(r *model.Retry) string {
+	if r.Library != "" {
+		return r.Library
+	}
+	at, own := r.At, Own(o, r.At)
+	if at == own {
+		return "retry in " + ir.Short(at.Func.Name)
+	}
+	for at.Caller != nil && at.Caller != own && ir.PathOf(at.Caller.Func.Name) == ir.PathOf(at.Func.Name) {
+		at = at.Caller // the library's entry point, not its inner workings
+	}
+	return ir.Short(at.Func.Name)
+}
+
+func attemptsOf(r *model.Retry, outcome *model.Outcome) retrymap.Count {
+	switch {
+	case outcome.Attempts > 0:
+		return retrymap.Times(int64(outcome.Attempts))
+	case outcome.Bounded || r.Brokered:
+		return retrymap.Count{}
+	}
+	return retrymap.Endless
+}
+
+func stopOf(outcome *model.Outcome) retrymap.Duration {
+	switch {
+	case outcome.TimeLimit != nil:
+		return longest(*outcome.TimeLimit)
+	case outcome.Timed:
+		return retrymap.Duration{}
+	}
+	return retrymap.Forever
+}
+
+func longest(a model.Amount) retrymap.Duration {
+	if a.Max < math.MaxInt64 {
+		return retrymap.Lasting(time.Duration(max(a.Max, 0)))
+	}
+	return retrymap.Duration{}
+}
+
+func pacedByServer(outcome *model.Outcome) bool {
+	return slices.ContainsFunc(outcome.Gaps, func(gap model.Amount) bool { return gap.FromServer && gap.Max >= math.MaxInt64 })
+}
+
+// waitsOf adds up the waits. The first gap is exact, and the longest of the others stands for each later one.
+func waitsOf(outcome *model.Outcome, attempts retrymap.Count) retrymap.Duration {
+	first, later := longest(outcome.Gaps[0]), retrymap.Lasting(0)
+	for _, gap := range outcome.Gaps[min(1, len(outcome.Gaps)-1):] {
+		later = later.Max(longest(gap))
+	}
+	if n, ok := attempts.Value(); ok {
+		if attempts = retrymap.Times(n - 2); outcome.WaitsLast {
+			attempts = retrymap.Times(n - 1)
+		}
+	}
+	return first.Add(later.Mul(attempts))
+}
+
+// ignoresContext reports whether a retry sleeps through the end of the context, and tries again after it.
+func ignoresContext(r *model.Retry, outcome *model.Outcome) bool {
+	return r.Library == "" && slices.ContainsFunc(outcome.Waits, func(w model.Wait) bool {
+		return len(w.Watches) == 0 && w.Amount.Max > 0 && !w.Amount.Opaque
+	})
+}
+
+// retriedFaults names the kinds of failure that a retry repeats.
+func retriedFaults(r *model.Retry) (names []string) {
+	all := true
+	for _, outcome := range r.Outcomes {
+		name := faultName(outcome.Fault)
+		switch {
+		case outcome.Fault == model.Cancelled:
+		case r.Under(outcome.Fault) == nil:
+			all = false
+		case !slices.Contains(names, name):
+			names = append(names, name)
+		}
+	}
+	if all {
+		return []string{"any error"}
+	}
+	return names
+}
+
+func faultName(fault model.Fault) string {
+	switch {
+	case fault == model.Refused || fault == model.Dropped:
+		return "network errors"
+	case fault == model.TimedOut:
+		return "timeouts"
+	case fault >= http.StatusInternalServerError:
+		return "5xx"
+	}
+	return fault.String()
+}
+
+// deadlines returns what limits a call's time, outermost first, and the steps among that which cover all layers.
+func (o *observer) deadlines(c *model.Call, layers []layer) (deadlines []retrymap.Deadline, totals []*model.Context) {
+	depth := 0
+	for _, step := range slices.Backward(c.Context.Timeouts()) {
+		if !o.covers(step.At) {
+			continue
+		}
+		for depth < len(layers) && !layers[depth].shares(step) {
+			depth++
+		}
+		if depth == 0 {
+			totals = append(totals, step)
+		}
+		name := "the client's timeout"
+		if !step.OfClient && step.At != nil {
+			name = ir.Short(step.At.Instr.Name)
+		}
+		deadlines = append(deadlines, retrymap.Deadline{Name: name, Pos: Position(o, step.At), Timeout: longest(*step.Timeout), Depth: depth})
+	}
+	switch {
+	case o.from != nil || len(totals) > 0:
+	case mayHaveUnseenDeadline(c.Context):
+		name := "a context that cannot be traced"
+		if c.Context.FromCaller() {
+			name = "the caller's context"
+		}
+		deadlines = slices.Insert(deadlines, 0, retrymap.Deadline{Name: name})
+	}
+	if o.from == nil && c.Limit != model.No && len(deadlines) == 0 {
+		deadlines = []retrymap.Deadline{{Name: "the client's timeouts", Depth: len(layers)}}
+	}
+	return deadlines, totals
+}
+
+func mayHaveUnseenDeadline(ctx *model.Context) bool {
+	if steps := ctx.Timeouts(); len(steps) > 0 {
+		return slices.ContainsFunc(steps[len(steps)-1].Parents, func(parent *model.Context) bool { return parent.Deadline() != model.No })
+	}
+	return ctx.Deadline() != model.No
+}
+
+// shares reports whether all attempts of a layer run under one and the same deadline from a step's place.
+func (l layer) shares(step *model.Context) bool {
+	again := l.second.Context.Timeouts()
+	return slices.ContainsFunc(l.first.Context.Timeouts(), func(seen *model.Context) bool {
+		return slices.Contains(again, seen) && (seen == step || seen.At != nil && step.At != nil && seen.At.ID == step.At.ID && seen.OfClient == step.OfClient)
+	})
+}
