@@ -63,7 +63,7 @@ var (
 	Querying Vocabulary = set("search", "query", "graphql", "lookup")
 	// Settling names an operation that leaves the same state however often it is done.
 	Settling Vocabulary = set("heartbeat", "ping", "connect", "disconnect", "set", "upsert", "ensure", "cancel", "stop",
-		"pause", "resume", "renew", "refresh", "delete", "remove", "ack", "logout", "sync", "register", "promote")
+		"pause", "resume", "renew", "refresh", "delete", "remove", "ack", "logout", "sync", "register", "promote", "init")
 	// Waiting names a call that may block to pace its caller.
 	Waiting Vocabulary = set("wait", "sleep", "backoff", "delay", "pause", "take", "acquire", "next", "retry", "throttle",
 		"after", "attempt", "ongoing", "continue")

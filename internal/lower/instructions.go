@@ -236,6 +236,7 @@ func (b *builder) call(instr ssa.CallInstruction, in *ir.Instr) bool {
 		if call.IsInvoke() {
 			callee = call.Method
 			in.Op, in.Name, in.Type = ir.Invoke, b.funcName(callee), b.typeName(call.Value.Type())
+			b.noteInvoked(call.Value.Type())
 		}
 		if _, literal := target.(*ssa.MakeClosure); !literal && in.Type != "error" {
 			b.out.Traits |= ir.Dynamic

@@ -28,6 +28,8 @@ type Input struct {
 	ReadsBody func(*ast.File, *ast.FuncDecl) bool
 	// Imported returns the summary of a function of another package, or nil.
 	Imported func(name string) *ir.Function
+	// IsOwn reports whether an imported package is the user's.
+	IsOwn func(path string) bool
 	// Declared reports whether the settings declare a function as a remote call or a retry.
 	Declared func(name string) bool
 }
@@ -43,6 +45,7 @@ type packager struct {
 	calleeTraits map[*types.Func]ir.Trait
 	writers      map[string]*ir.Writers
 	boxes        map[ir.Box]bool
+	invoked      []*types.Named
 	// senders are the library functions that are called and make a remote call.
 	senders map[string]bool
 }
@@ -68,6 +71,7 @@ func Package(in Input) *ir.Package {
 		}
 	}
 	p.declarations()
+	p.findImplementations(files)
 	slices.SortStableFunc(p.out.Functions, func(a, b *ir.Function) int { return cmp.Compare(a.Name, b.Name) })
 	slices.Sort(p.out.Calls)
 	for _, name := range slices.Sorted(maps.Keys(p.writers)) {

@@ -73,6 +73,8 @@ type Call struct {
 	AfterFailure bool
 	// Target, Payload and Headers are equal for calls that agree in that part.
 	Target, Payload, Headers uint64
+	// Route is equal for calls that a loop reaches with the same arguments.
+	Route uint64
 	// Loops are the loops around the call, outermost first.
 	Loops []*Place
 	// Undecided counts those of which no probe has shown whether they retry it.

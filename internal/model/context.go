@@ -33,6 +33,8 @@ type Amount struct {
 	Growing bool
 	// Overflows is set if it can wrap around and become negative.
 	Overflows bool
+	// MayBeStop is set if it may be backoff.Stop, and nothing has checked.
+	MayBeStop bool
 	// Xor is where ^ stands for a power.
 	Xor *Place
 }

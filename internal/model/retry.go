@@ -96,6 +96,8 @@ type Retry struct {
 	Outcomes []*Outcome
 	// Resumes is set if the loop goes on to other work after a success.
 	Resumes bool
+	// Periodic is set if it even makes the same call again. Only its paths back that skip the pause are recorded.
+	Periodic bool
 	// Requeues is set if the item is put back on a queue, and Brokered if a broker delivers it again.
 	Requeues, Brokered bool
 	// AfterWrite is set if the function has just created something.

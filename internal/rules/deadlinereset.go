@@ -11,7 +11,7 @@ import (
 )
 
 // farthestHelper is how many calls away from the caller's context a fresh one is still taken for a mistake.
-const farthestHelper = 3
+const farthestHelper = 2
 
 // deadlineReset reports a timeout or a remote call that starts afresh while the caller waits with a context at hand.
 func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
@@ -20,7 +20,8 @@ func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 			continue
 		}
 		// Where the caller has no deadline either, passing its context on cures nothing.
-		if hand := c.At.AtHand(); hand != nil && (hand.Hand.Deadline() != model.No || c.Context.Deadline() != model.No) {
+		if hand := c.At.AtHand(); hand != nil && (hand.Hand.Deadline() != model.No || c.Context.Deadline() != model.No) &&
+			!(c.Stream && c.Context.CanEnd() && c.At.Frame != hand.Frame) && !hangsInHelper(c) {
 			verdicts = j.reset(verdicts, c.Context, c.At, j.operation(c))
 		}
 	}
@@ -31,6 +32,14 @@ func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 	}
 	return verdicts
+}
+
+// hangsInHelper reports whether a call that has no limit at all lies in a helper without a context.
+// It is reported there, for its missing deadline, whoever calls the helper.
+func hangsInHelper(c *model.Call) bool {
+	root := c.Context.Roots()[0]
+	return c.Limit == model.No && c.Context.Deadline() == model.No && root.At != nil && !root.Stored && root.At.AtHand() != nil &&
+		ir.Enclosing(root.At.Func.Name) != ir.Enclosing(root.At.AtHand().Func.Name)
 }
 
 func usesOf(run *model.Run, ctx *model.Context) []*model.Place {
@@ -52,6 +61,10 @@ func (j *judge) reset(verdicts []verdict, ctx *model.Context, use *model.Place, 
 	made := root.At
 	if root.Stored {
 		made = use
+	}
+	// A function of another package that has a context of its own answers for itself.
+	if !j.isHome(made) && made.AtHand() != nil && !j.isHome(made.AtHand()) || root.Origin == model.Implicit && made.Depth-hand.Depth > 1 {
+		return verdicts
 	}
 	if made.AfterDone || use.AfterDone || made.Depth-hand.Depth > farthestHelper || cleansUp(use, hand.Frame) || cleansUp(made, hand.Frame) ||
 		onError(made, hand.Frame) || made.AtHand() == nil || root.Stored && ctx.CanEnd() && ctx.Deadline() != model.Yes {

@@ -55,7 +55,7 @@ func (j *judge) polls(r *model.Retry) bool {
 	}
 	own := j.ownFrame(r.At)
 	for place := range r.At.Outward() {
-		if name := ir.Base(place.Func.Name); known.Polling.In(name) && !strings.Contains(strings.ToLower(name), "retry") {
+		if name := ir.Base(place.Func.Name); (known.Polling.In(name) || known.Readiness.In(name)) && !strings.Contains(strings.ToLower(name), "retry") {
 			return true
 		}
 		if place.Frame == own {
@@ -92,6 +92,30 @@ func (j *judge) harmlessTwice(r *model.Retry) bool {
 	for place := range c.At.Outward() {
 		if name := ir.Base(place.Func.Name); j.isOwn(place) && (known.Reading.Starts(name) || known.Settling.Starts(name) || known.Querying.In(name)) {
 			return true
+		}
+	}
+	return false
+}
+
+// controls reports whether the user's code has a say in a retry: it holds the loop, supplies the operation or sets the policy.
+func (j *judge) controls(r *model.Retry) bool {
+	if j.isOwn(r.At) {
+		return true
+	}
+	for place := range r.Call.At.Outward() {
+		if place.Depth > r.At.Depth && j.isOwn(place) {
+			return true
+		}
+	}
+	library := ir.PathOf(r.At.Func.Name)
+	for _, start := range []*model.Place{r.Policy, r.At} {
+		for place := range start.Outward() {
+			if j.isOwn(place) {
+				return true
+			}
+			if ir.PathOf(place.Func.Name) != library || start == r.At && r.Call.Protocol != assumed && r.Policy != nil {
+				break
+			}
 		}
 	}
 	return false

@@ -82,7 +82,7 @@ func Judge(home *ir.Package, program Program, set settings.Settings) []finding.F
 }
 
 func worthRunning(fn *ir.Function) bool {
-	return !fn.Is(ir.Closure|ir.Generated) && (fn.Is(ir.Sends | ir.Modeled | ir.MayRetry | ir.ReadsKey | ir.Promises))
+	return (!fn.Is(ir.Closure) || fn.InVariable()) && !fn.Is(ir.Generated) && (fn.Is(ir.Sends | ir.Modeled | ir.MayRetry | ir.ReadsKey | ir.Promises))
 }
 
 func (j *judge) verdictsOf(fn *ir.Function) []verdict {
@@ -95,11 +95,14 @@ func (j *judge) verdictsOf(fn *ir.Function) []verdict {
 		verdicts = append(verdicts, rule(j, run)...)
 	}
 	for _, retry := range run.Retries {
-		if j.polls(retry) {
+		if j.polls(retry) || !j.controls(retry) {
 			continue
 		}
 		for _, rule := range retryRules {
-			if v := rule(j, retry); v != nil {
+			if v := rule(j, retry); v != nil && (!retry.Periodic || v.rule == finding.RetryBackoff) {
+				if v.cause == nil && retry.At.Instr.Op == ir.Call && retry.Library == "" {
+					v.cause = retry.Call.At.Instr // each function of a cycle shows the same recursion
+				}
 				v.flaw, v.at = retry.At, cmp.Or(v.at, retry.Call.At)
 				v.assumed = v.assumed || retry.Call.Protocol == assumed
 				verdicts = append(verdicts, *v)
@@ -112,12 +115,12 @@ func (j *judge) verdictsOf(fn *ir.Function) []verdict {
 
 // settle returns the verdict of the innermost function that shows the mistake by itself, if that is to be reported here.
 func (j *judge) settle(root *ir.Function, v verdict) (verdict, bool) {
-	if v.assumed && !root.Is(ir.Exported) && len(j.Callers(root)) > 0 {
+	if v.assumed && !root.Is(ir.Exported|ir.Closure) && len(j.Callers(root)) > 0 {
 		return v, false // the callers show what the parameter is
 	}
 	chain := v.flaw.Inward()
 	for i, place := range slices.Backward(chain) {
-		if place.Func == root || place.Func.Is(ir.Closure) {
+		if place.Func == root || place.Func.Is(ir.Closure) && !place.Func.InVariable() {
 			continue
 		}
 		for _, inner := range j.verdictsOf(place.Func) {

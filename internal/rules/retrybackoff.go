@@ -30,12 +30,12 @@ func retryBackoff(j *judge, r *model.Retry) *verdict {
 				problem = "overflows before it is clamped, and then is no wait at all; clamp the exponent"
 			case long && a.Growing:
 				problem = "doubles with no ceiling; clamp it"
-			case long && a.Min == -1:
+			case long && a.MayBeStop:
 				problem = "becomes backoff.Stop, which is no wait at all; stop on that value or set MaxElapsedTime to 0"
 			default:
 				continue
 			}
-			v.message = fmt.Sprintf("the wait before %s is retried %s", j.operation(r.Call), problem)
+			v.message = fmt.Sprintf("the wait between attempts of %s %s", j.operation(r.Call), problem)
 			return j.ofPolicy(r, v)
 		}
 	}

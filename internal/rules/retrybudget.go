@@ -28,7 +28,7 @@ func budgetProblem(j *judge, r *model.Retry, o *model.Outcome) string {
 	attempt, total := budgets(o)
 	timesOut := o.Fault == model.TimedOut && !o.Doubtful || o.Fault == model.Failed && !o.Classified
 	switch {
-	case attempt != nil && total != nil && timesOut && exceeds(attempt, *total, o):
+	case attempt != nil && total != nil && (timesOut || attempt.Timeout.ID == total.ID) && exceeds(attempt, *total, o):
 		return fmt.Sprintf("may take %s in one attempt, which uses up the total of %s, so a timeout is never retried; give each attempt a share of the total",
 			duration(*attempt.Timeout, "the whole timeout"), duration(*total, "the same length"))
 	case attempt != nil && total == nil && timesOut && isOperationTimeout(r, *attempt.Timeout):

@@ -43,9 +43,16 @@ func (j *judge) keepsLinkUp(r *model.Retry, o *model.Outcome, ctx *model.Context
 	if !paced(o) {
 		return false
 	}
-	background := len(j.ownFrame(r.At).Func.Results) == 0
+	background := len(j.ownFrame(r.At).Func.Results) == 0 && (o.Stoppable || ctx != nil && !isPrivate(ctx))
 	for place := range r.At.Outward() {
 		background = background || place.Entry == model.Spawned && !place.Joined
 	}
 	return r.Resumes || background && (o.Stoppable || ctx != nil)
+}
+
+// isPrivate reports whether a context was made by the code that waits for the retry, so that nobody can cancel it.
+func isPrivate(ctx *model.Context) bool {
+	return !ctx.Any(func(step *model.Context) bool {
+		return step.Stored || step.Guarded || step.Origin != model.Derived && !step.Rootless() || step.At != nil && step.At.Instr.Name == "os/signal.NotifyContext"
+	})
 }

@@ -13,12 +13,12 @@ import (
 func retryStorm(j *judge, r *model.Retry) *verdict {
 	var worst []model.Layer
 	for _, o := range r.Retried() {
-		if o.Fault.Permanent() || r.Always(o.Fault) == nil || r.Brokered {
+		if o.Fault.Permanent() || r.Always(o.Fault) == nil || r.Brokered || r.Resumes && !r.Requeues {
 			continue
 		}
 		layers := []model.Layer{{Retry: r, Outcome: o}}
 		for _, inner := range slices.Backward(o.Inner) {
-			if inner.Retry.Always(o.Fault) != nil && !inner.Outcome.Optional && !j.polls(inner.Retry) {
+			if inner.Retry.Always(o.Fault) != nil && !inner.Outcome.Optional && !j.polls(inner.Retry) && !inner.Retry.Resumes && waitsFor(r.At, inner.Retry.At) {
 				layers = append(layers, inner)
 			}
 		}
@@ -50,4 +50,14 @@ func retryStorm(j *judge, r *model.Retry) *verdict {
 	v.message = fmt.Sprintf("%s is retried by %s: %s%s requests; %s",
 		j.operation(r.Call), strings.Join(names, " and again by "), strings.Join(counts, " x "), total, cure)
 	return v
+}
+
+// waitsFor reports whether an attempt lasts until the inner retry ends, and has not merely started it.
+func waitsFor(outer, inner *model.Place) bool {
+	for place := range inner.Waited() {
+		if place.Frame.ID == outer.Frame.ID {
+			return true
+		}
+	}
+	return false
 }

@@ -243,7 +243,7 @@ func extreme(pick func(a, b float64) float64, args []*value) *value {
 		if normal(v); !wasTruncated && v.has(truncated) {
 			v.taint = v.taint&^truncated | random
 		}
-		v.taint &^= bare
+		v.taint &^= bare | stop
 	}
 	return v
 }

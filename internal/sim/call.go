@@ -54,7 +54,7 @@ func (m *machine) makeFunc(in *ir.Instr, parts []*value) *value {
 	}
 	if in.Op == ir.Bind {
 		v.extra = boundMethod{in.More, in.Index == 1}
-	} else if fn := m.code(in.Name).fn; m.probe == nil && fn != nil && m.frame.code.pkg == m.Package(m.out.Func.Name) &&
+	} else if fn := m.code(in.Name).fn; m.probe == nil && fn != nil && !fn.InVariable() && m.frame.code.pkg == m.Package(m.out.Func.Name) &&
 		(fn.Is(ir.Sends|ir.Modeled|ir.MayRetry|ir.Promises) && m.made == nil && m.ownDepth() == 0 || m.made != nil && fn.Is(ir.Writes) && m.frame.Depth == 0) {
 		m.closures = append(m.closures, v)
 	}

@@ -210,7 +210,7 @@ func (m *machine) lookup(entries, key *value, class ir.Class) (found, ok *value)
 	}
 	present, ok := presence(found, class)
 	if key.has(status) && ok.is(1) {
-		m.probe.sawStatus(true)
+		m.sawStatus(true)
 	}
 	if !ok.settled() {
 		present = join(present, zeroes[class], why)
@@ -269,5 +269,7 @@ func (m *machine) next(v *value, classes []ir.Class) *value {
 	if t&outside == 0 {
 		t |= lost
 	}
-	return tupleOf(m.fresh(ir.Bool, t), m.fresh(classes[1], t), m.fresh(classes[2], t))
+	id := mix(it.over.id, it.position.val.id)
+	m.set(it.position, arithmetic(add, ir.Int, it.position.val, yes))
+	return tupleOf(opaque(ir.Bool, id, t), opaque(classes[1], mix(id, 1), t), opaque(classes[2], mix(id, 2), t))
 }

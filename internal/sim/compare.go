@@ -50,7 +50,9 @@ func (m *machine) compare(op token.Token, x, y *value) *value {
 	m.noteComparison(x, y)
 	if x.has(status) && x.kind == number && y.kind == number {
 		equality := op == token.EQL || op == token.NEQ
-		m.probe.sawStatus(equality && x.lo == x.hi && x.lo == y.lo && (x.lo >= 100 || !m.probe.fault().IsStatus()))
+		if fault := m.probe.fault(); x.lo == x.hi && (x.lo == float64(fault) || x.lo == float64(fault/100) || !fault.IsStatus() && x.lo < 100) {
+			m.sawStatus(equality && x.lo == x.hi && x.lo == y.lo && (x.lo >= 100 || !fault.IsStatus()))
+		}
 		if m.probe != nil && x.lo < x.hi && y.lo == y.hi && x.lo <= y.lo && y.lo <= x.hi {
 			// A success has whichever 2xx status the code first expects.
 			expected := x.lo
@@ -180,7 +182,7 @@ func (m *machine) refined(v *value) *value {
 		return c.val
 	}
 	narrowed := v.copy()
-	narrowed.lo, narrowed.hi, narrowed.taint = max(v.lo, c.val.lo), min(v.hi, c.val.hi), v.taint&^grows
+	narrowed.lo, narrowed.hi, narrowed.taint = max(v.lo, c.val.lo), min(v.hi, c.val.hi), v.taint&^(grows|stop)
 	if narrowed.lo > narrowed.hi {
 		return v
 	}

@@ -21,8 +21,8 @@ func (m *machine) invoke(c *call) *value {
 		if target := m.code(c.name); target.native != nil {
 			return target.native(m, c)
 		}
-		types := m.implementations(c.instr.Type)
-		if c.instr.Op != ir.Invoke || len(types) == 0 || len(types) > m.mostImplementations() || m.isActive(c) {
+		types := slices.DeleteFunc(slices.Clone(m.implementations(c.instr.Type)), func(typeName string) bool { return m.onlyWraps(typeName, c) })
+		if c.instr.Op != ir.Invoke || c.Shape == ir.GRPCUnary || c.Shape == ir.GRPCStream || len(types) == 0 || len(types) > m.mostImplementations() || m.isActive(c) {
 			return m.callUnknown(receiver, c)
 		}
 		var alternatives []func() *value
@@ -43,7 +43,17 @@ func (m *machine) mostImplementations() int {
 	if m.Whole {
 		return 24
 	}
+	if m.mayBeRetried() {
+		return mostOptions // what holds for any of them holds for the retry
+	}
 	return 1
+}
+
+// onlyWraps reports whether a type has a method only from the same interface, which it embeds.
+func (p *Program) onlyWraps(typeName string, c *call) bool {
+	t := p.typeOf(typeName)
+	return t != nil && !slices.Contains(t.Methods, ir.Base(c.name)) &&
+		slices.ContainsFunc(t.Fields, func(f ir.Field) bool { return f.Embedded && f.Type == c.instr.Type })
 }
 
 // isActive reports whether a method of the same name is running: a decorator does not wrap itself.

@@ -24,7 +24,7 @@ func keyFrom(name string, v *value) model.Key {
 	switch {
 	case v.isZero():
 		return model.Key{Present: model.No, Name: name}
-	case !there.is(1) || v.has(lost) || v.kind == text && !v.nonEmpty() && v.has(unstable) && v.has(outside):
+	case !there.is(1) || v.has(lost) && !v.has(generated) || v.kind == text && !v.nonEmpty() && v.has(unstable) && v.has(outside):
 		key.Present = model.Unknown
 	case v.has(unstable):
 		if key.Fresh = true; v.made != nil {

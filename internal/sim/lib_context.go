@@ -233,10 +233,11 @@ func (m *machine) onTimer() bool {
 	timed := false
 	for f := m.frame; f != nil; f = f.parent {
 		if timed = timed || f.sawTimer; f.Entry >= model.Spawned {
-			return timed || f.Entry == model.Detached
+			// Unseen code that is handed a closure may run it on a timer.
+			return f.parent != nil && (timed || f.Entry == model.Detached)
 		}
 	}
-	return timed
+	return false
 }
 
 func (m *machine) withTimeout(parent *contextNode, timeout *value) *contextNode {

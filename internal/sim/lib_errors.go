@@ -195,6 +195,8 @@ func errorsIs(m *machine, c *call) *value {
 		switch {
 		case modeled && info.fault == model.Failed && wanted != nil && ir.PathOf(wanted.sentinel) == "context":
 			return no
+		case modeled && info.fault == model.Failed && wanted != nil && m.isPrivateError(wanted.sentinel, info):
+			return no
 		case modeled && info.sentinel == "syscall.Errno" && target.text == "syscall.Errno":
 			return opaque(ir.Bool, mix(v.id, target.id), response)
 		case v.kind == boxed && m.hasMethod(v.text, "Is", 0) == model.Yes && equal(v, target) != model.Yes:
@@ -217,6 +219,12 @@ func errorsIs(m *machine, c *call) *value {
 	})
 	m.probe.named(found.is(1) && wanted != nil && wanted.sentinel == "context.DeadlineExceeded")
 	return found
+}
+
+// isPrivateError reports whether a sentinel is one that a remote call cannot return: a driver knows none of the user's.
+func (m *machine) isPrivateError(sentinel string, of *errorInfo) bool {
+	pkg := m.Package(sentinel)
+	return sentinel != "" && pkg != nil && (of.protocol != known.Assumed || !ir.IsExported(sentinel))
 }
 
 // assertedType returns what errors.As looks for, from the variable that it is to fill.

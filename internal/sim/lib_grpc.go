@@ -327,7 +327,7 @@ func (m *machine) codeOf(err *value, depth int) *value {
 	info, ok := extraOf[*errorInfo](err)
 	switch {
 	case ok && info.protocol.RPC():
-		m.probe.sawStatus(false)
+		m.sawStatus(false)
 		return constant(ir.Int, float64(info.fault.GRPCCode())).tainted(response | status)
 	case ok && len(info.wraps) == 1 && !info.vague && depth < mostOptions:
 		return m.codeOf(info.wraps[0], depth+1)

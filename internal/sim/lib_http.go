@@ -134,7 +134,11 @@ func (m *machine) doRequest(client, request *value, rpc *model.Call) *value {
 			via.made = client.cell.at
 		}
 		if timeout := m.get(client, "Timeout", ir.Duration); timeout.kind != number || timeout.hi > 0 {
-			if via.limit = model.Unknown; timeout.lo > 0 {
+			if timeout.lo <= 0 {
+				via.limit = model.Unknown
+			}
+			// A setting that is simply not known is taken to be set; one that some path leaves at zero is not.
+			if timeout.lo > 0 || timeout.lo < 0 && client.kind == pointer {
 				ctx = m.withTimeout(ctx, timeout)
 				ctx.OfClient = true
 			}

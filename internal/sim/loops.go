@@ -173,7 +173,7 @@ func (w widening) value(earlier, last, now *value, depth int) *value {
 			grown.lo = 0
 		}
 		return w.counting(grown)
-	case w.counts && (now.class == ir.Error || now.class == ir.Context || now.kind == text || now.kind == boxed):
+	case now.class == ir.Error || now.class == ir.Context || w.counts && (now.kind == text || now.kind == boxed) || last.kind == null:
 		return now
 	}
 	return join(last, now, reason{id: w.tick(), cause: lost})
@@ -260,7 +260,7 @@ func (m *machine) recursionOf(target *code, args []*value) *activation {
 		if f.code != target {
 			continue
 		}
-		if f.recursion != nil && slices.EqualFunc(f.args, args, func(a, b *value) bool { return a.kind != function || a.text == b.text }) {
+		if f.recursion != nil && slices.EqualFunc(f.args, args, sameRole) {
 			return f.recursion
 		}
 		if nested++; nested == 3 {
@@ -268,6 +268,14 @@ func (m *machine) recursionOf(target *code, args []*value) *activation {
 		}
 	}
 	return nil
+}
+
+// sameRole reports whether an argument of a recursive call is no other operation, and no inner part of a decorator.
+func sameRole(a, b *value) bool {
+	if a.kind == boxed && b.kind == boxed && a.class != ir.Error {
+		return a.text == b.text
+	}
+	return a.kind != function || a.text == b.text
 }
 
 func (m *machine) recur(loop *activation, c *call) *value {

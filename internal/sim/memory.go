@@ -191,32 +191,33 @@ func (m *machine) put(object *value, name string, v *value) {
 }
 
 // forget makes unknown whatever code that was not followed could have stored through a value.
-func (m *machine) forget(v *value, t taint) {
+func (m *machine) forget(v *value, t taint) { m.overwrite(v, m.tick(), t) }
+
+// overwrite is forget for code that stores the same whenever it is given the same.
+func (m *machine) overwrite(v *value, id uint64, t taint) {
 	for _, option := range v.options() {
 		switch option.kind {
-		case boxed:
-			m.forget(option.parts[0], t)
-		case list:
-			for _, part := range option.parts {
-				m.forget(part, t)
+		case boxed, list:
+			for i, part := range option.parts {
+				m.overwrite(part, mix(id, uint64(i)), t)
 			}
 		case pointer:
-			m.forgetCell(option, t)
+			m.overwriteCell(option, id, t)
 		}
 	}
 }
 
-func (m *machine) forgetCell(v *value, t taint) {
+func (m *machine) overwriteCell(v *value, id uint64, t taint) {
 	c := v.cell
 	switch {
 	case v.class == ir.Chan:
 	case c.find(requestContext) != nil && c.find("Method") != nil:
 		// Code that is given a request may add headers; it sends the same request.
-		m.forget(m.get(v, "Header", ir.Map), t)
+		m.overwrite(m.get(v, "Header", ir.Map), id, t)
 	case v.class == ir.Map:
-		m.set(c, m.fresh(ir.Map, t))
+		m.set(c, opaque(ir.Map, id, t))
 	default:
-		m.write(c, m.fresh(c.slot.class, t))
+		m.write(c, opaque(c.slot.class, id, t))
 		m.noteStored(c)
 	}
 }
@@ -225,6 +226,9 @@ func (m *machine) forgetCell(v *value, t taint) {
 func (m *machine) fingerprint(v *value, depth int) uint64 {
 	h := uint64(v.kind)
 	m.steps++
+	if v.has(instance) {
+		return v.id
+	}
 	switch v.kind {
 	case pointer:
 		if depth == 0 || m.steps > m.hardLimit {

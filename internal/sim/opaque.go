@@ -86,10 +86,14 @@ func (m *machine) skip(target *code, c *call, bindings []*value) *value {
 		m.handOver(arg)
 	}
 	id, t, made := m.identity(c.name, c.args)
-	if target.fn.Is(ir.Writes | ir.Dynamic | ir.Modeled) {
-		id = m.tick()
+	if target.fn.Is(ir.Dynamic | ir.Modeled) {
+		m.noteUnknownWait(c)
 	}
 	return m.resultsBy(c, func(i int, class ir.Class) *value {
+		id := id
+		if target.fn.Is(ir.Writes|ir.Dynamic|ir.Modeled) && (class.Numeric() || class == ir.Error || advancing.In(ir.Base(c.name))) {
+			id = m.tick()
+		}
 		if class == ir.Error && m.probe != nil && t&response == 0 {
 			return nilError
 		}
@@ -198,8 +202,15 @@ func (m *machine) guess(c *call, callee *value) *value {
 		t |= lost
 		m.noteUnknownWait(c)
 	}
-	passed := m.unknownEffects(c, standard, t)
-	changes := advancing.In(base) || standard && !isPure(path)
+	changes := advancing.In(base) || standard && !isPure(path) || base == "Decode"
+	if m.probe != nil && t&input != 0 {
+		m.probe.prompted = true
+	}
+	effect := mix(id, m.here().ID)
+	if changes && t&response == 0 || !standard {
+		effect = m.tick()
+	}
+	passed := m.unknownEffects(c, standard, effect, t)
 	return m.resultsBy(c, func(i int, class ir.Class) *value {
 		id := mix(id, uint64(i))
 		if changes || !standard && class.Numeric() {
@@ -246,14 +257,14 @@ func outline(args []*value) string {
 }
 
 // unknownEffects applies what unseen code may do with its arguments. It returns the error of a closure that it runs.
-func (m *machine) unknownEffects(c *call, standard bool, t taint) (passed *value) {
+func (m *machine) unknownEffects(c *call, standard bool, id uint64, t taint) (passed *value) {
 	observer := known.Observer(ir.PathOf(c.name)) && !strings.Contains(c.name, "can") || isLogging(ir.Base(c.name))
 	for _, arg := range c.args {
 		if !observer {
 			m.handOver(arg)
 			m.touchBody(arg)
 			if !standard || !strings.Contains(c.name, "Marshal") {
-				m.forget(arg, cmp.Or(t&^lost, outside)|t&lost)
+				m.overwrite(arg, mix(id, m.fingerprint(arg, 0)), cmp.Or(t&^lost, outside)|t&lost)
 			}
 		}
 		fn := arg.only().unboxed()
@@ -342,7 +353,7 @@ func (m *machine) noteUnknownWait(c *call) {
 		return
 	}
 	m.probe.out.Changed = m.probe.out.Changed || m.probe.failing()
-	mayWait := c.name == "" || known.Waiting.In(ir.Base(c.name)) || slices.ContainsFunc(c.args, func(v *value) bool {
+	mayWait := c.name == "" && !slices.ContainsFunc(c.args, isMessage) || known.Waiting.In(ir.Base(c.name)) || slices.ContainsFunc(c.args, func(v *value) bool {
 		return v.class == ir.Duration || v.class == ir.Context
 	})
 	if !mayWait {
@@ -356,3 +367,6 @@ func (m *machine) noteUnknownWait(c *call) {
 	}
 	m.wait(amount, nil, true)
 }
+
+// isMessage reports whether an argument is what a logging callback is given.
+func isMessage(v *value) bool { return v.class == ir.String || v.class == ir.Slice }

@@ -144,8 +144,13 @@ func (m *machine) traceField(field *value, s slot) *value {
 	case s.class.Scalar() && open:
 		field.taint |= t.value.taint & hasUnit
 	case t.value.isZero() && open:
-	default:
+	case t.value.kind == null || t.value.class.Scalar() && t.value.settled() || s.class == ir.Struct || s.class == ir.Context:
 		return t.value
+	default:
+		// Two objects of a type hold the same kind of thing, not the same thing.
+		held := t.value.tainted(instance).copy()
+		held.id = field.id
+		return held
 	}
 	return m.namedField(field, s)
 }

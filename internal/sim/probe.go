@@ -38,6 +38,8 @@ type probe struct {
 	choices map[*ir.Instr]bool
 	asked   []*ir.Instr
 
+	// slept and blocked are set if a success is followed by a timed wait, or by any.
+	slept, blocked                                         bool
 	exited, wentBack, requeued, brokered, prompted, unsure bool
 	watched                                                []*contextNode
 }
@@ -88,10 +90,18 @@ func (m *machine) probeLoop(loop *activation, entry *state) {
 func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (retry *model.Retry, decided bool) {
 	success := m.measure(loop, entry, site, model.Success, nil)
 	sends := success.out.Sends
-	if success.unsure || len(sends) == 0 || success.wentBack && (loop.overItems || len(sends) > 1 && sameOperation(sends[0], sends[1])) {
+	if success.unsure || len(sends) == 0 || success.wentBack && loop.overItems {
 		return nil, !success.unsure
 	}
-	retry = &model.Retry{At: loop.at, Call: site, Resumes: success.wentBack || !success.exited, Policy: m.policyPlace(loop)}
+	// A loop that does the same again after a success is periodic, or polls.
+	periodic := success.wentBack && (len(sends) > 1 && sameOperation(sends[0], sends[1]) && sends[0].Route == sends[1].Route ||
+		success.slept && (len(sends) == 1 || sends[0].Target == sends[1].Target))
+	if periodic && (!success.blocked || site.Protocol == known.Assumed) {
+		return nil, true
+	}
+	retry = &model.Retry{
+		At: loop.at, Call: site, Resumes: success.wentBack || !success.exited, Periodic: periodic, Policy: m.policyPlace(loop),
+	}
 	if loop.library != nil {
 		retry.Library, retry.Cure = loop.library.name, loop.library.cure
 	}
@@ -105,11 +115,11 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (r
 				m.out.Incomplete = true
 				return nil, false
 			}
-			if !p.repeats(success.wentBack) {
+			if !p.repeats(success.wentBack) || periodic && len(p.out.Waits) > 0 {
 				p.out.Sends = p.out.Sends[:min(1, len(p.out.Sends))]
 			}
 			sawStatus = sawStatus || p.out.SawStatus
-			retry.Requeues, retry.Brokered = retry.Requeues || p.requeued, retry.Brokered || p.brokered
+			retry.Requeues, retry.Brokered = retry.Requeues || p.requeued && success.wentBack && !periodic, retry.Brokered || p.brokered
 			retry.Outcomes = append(retry.Outcomes, p.out)
 		}
 	}
@@ -138,7 +148,7 @@ func sameOperation(a, b *model.Call) bool { return a.Target == b.Target && a.Pay
 // the payload may differ, as by an attempt number, unless it is the next item or someone's next answer.
 func (p *probe) repeats(resumes bool) bool {
 	sends := p.out.Sends
-	if len(sends) < 2 || p.prompted {
+	if len(sends) < 2 || p.prompted || sends[0].Route != sends[1].Route {
 		return false
 	}
 	return sameOperation(sends[0], sends[1]) ||
@@ -393,12 +403,15 @@ func (p *probe) watch(node *contextNode) {
 func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
 	p := m.probe
 	if !p.failing() {
+		if p != nil && p.sends > 0 {
+			p.slept, p.blocked = p.slept || !amount.has(lost) && amount.hi > 0, true
+		}
 		return
 	}
 	if amount.kind != number {
 		amount = m.fresh(ir.Duration, lost)
 	}
-	w := model.Wait{At: m.here(), Amount: amount.amount(), Late: p.late, Stoppable: stoppable}
+	w := model.Wait{At: m.here(), Amount: amount.amount(), Late: p.late && p.pass > exactPasses+1, Stoppable: stoppable}
 	if w.Timer = w.At; w.At.Instr.Op != ir.Call {
 		w.Timer = p.timer
 	}
@@ -424,4 +437,26 @@ func (p *probe) fault() model.Fault {
 		return model.Success
 	}
 	return p.out.Fault
+}
+
+// sawStatus records a look at the status. Every RPC client reads the code, so there only the retry's own looks count.
+func (m *machine) sawStatus(named bool) {
+	p := m.probe
+	if !p.failing() {
+		return
+	}
+	if p.site.Protocol.RPC() && m.frame.code.pkg != p.loop.frame.code.pkg && m.frame.code.pkg != m.Package(m.out.Func.Name) && m.insideCall() {
+		return
+	}
+	p.sawStatus(named)
+}
+
+// insideCall reports whether the running function is on the way to the probed call, or was called by one that is.
+func (m *machine) insideCall() bool {
+	for f := m.frame; f != nil && f.code.pkg == m.frame.code.pkg; f = f.parent {
+		if m.probe.site.At.Within(&f.Frame) {
+			return true
+		}
+	}
+	return false
 }

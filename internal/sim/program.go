@@ -164,6 +164,9 @@ func (m *machine) makeConstant(c *ir.Constant) *value {
 		return literal(c.Text)
 	}
 	v := constant(c.Class, c.Number)
+	if c.Class == ir.Duration && c.Number == -1 {
+		v.taint = stop
+	}
 	if c.Class == ir.Duration && c.Number > 0 {
 		if v.taint = unitTaints[c.Unit]; c.Unit != ir.WithUnit {
 			v.made = &source{}

@@ -42,7 +42,7 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 	case m.made != nil:
 		return fn.Is(ir.Writes) && (informed && !fn.Is(ir.Sends) || target.pkg == m.frame.code.pkg) ||
 			!fn.Is(ir.Sends) && len(fn.Results) > 0 && (fn.Size <= smallFunction || returnsReference && target.pkg == m.frame.code.pkg)
-	case m.probe != nil && (fn.Is(ir.Sends|ir.Modeled) || slices.ContainsFunc(c.args, func(v *value) bool { return v.has(response | counter) })):
+	case m.probe != nil && (fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic|ir.Writes) && m.nearProbedLoop(target) || slices.ContainsFunc(c.args, func(v *value) bool { return v.has(response | counter) })):
 		return true
 	case (m.mayBeRetried() || m.softLimit >= wholeSteps) && (fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic) && (returnsError(fn.Results) || informed)):
 		return true
@@ -73,6 +73,12 @@ func (m *machine) tellsSomething(fn *ir.Function, c *call, informed bool) bool {
 	// What the callee is given may be a client, a request or a policy. An unknown receiver may hold one of this package's.
 	return depth < farthestSetting && fn.Is(ir.Requests|ir.MayRetry|ir.Dynamic) && (informed || depth == 0 && fn.Is(ir.Sends)) ||
 		depth == 0 && fn.Is(ir.Modeled) && !fn.Is(ir.Sends) || m.frame.code.pkg.Dependency && fn.Is(ir.Sends|ir.Dynamic) && informed
+}
+
+// nearProbedLoop reports whether a callee may keep the probed loop's count, or do its waiting.
+func (m *machine) nearProbedLoop(target *code) bool {
+	loop := m.probe.loop.frame
+	return (target.pkg == loop.code.pkg || m.frame.Depth == loop.Depth) && m.frame.Depth-loop.Depth < 3
 }
 
 // ownDepth counts the user's declared functions between the one that is run and the current one.

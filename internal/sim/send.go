@@ -54,6 +54,9 @@ func (m *machine) sendInProbe(v verdict) verdict {
 	p, c := m.probe, v.call
 	sends := p.out.Sends
 	probed := c.At.ID == p.site.At.ID
+	if probed {
+		c.Route = m.routeTo(p.loop)
+	}
 	// The same call, written out a second time after the first has failed.
 	inline := !probed && p.failing() && m.at.sent == p.pass && c.Method == p.site.Method && c.Protocol == p.site.Protocol &&
 		c.At.Func == p.site.At.Func && sameOperation(c, sends[len(sends)-1]) && c.Protocol != known.Assumed
@@ -136,11 +139,14 @@ func (handle) inherited() {}
 
 // continueCall answers a method of a handle.
 func (m *machine) continueCall(c *call) (*value, bool) {
-	h, ok := extraOf[handle](c.arg(0))
+	from := c.arg(0).only()
+	if from.kind == pointer && from.cell.parent != nil {
+		from = m.own(from.cell) // the method is that of an embedded struct
+	}
+	h, ok := extraOf[handle](from)
 	if !ok || c.name == "" {
 		return nil, false
 	}
-	from := c.args[0].only()
 	for _, arg := range c.args[1:] {
 		m.forget(arg, from.taint)
 	}
@@ -217,4 +223,20 @@ func (m *machine) checkKeepers(result *value) {
 			}
 		}
 	}
+}
+
+// routeTo identifies the names and unknown objects that a loop's body hands to the call that leads to the probed one.
+// Where they change from pass to pass the loop fails over, even if the remote call does not show it.
+func (m *machine) routeTo(loop *activation) (id uint64) {
+	for f := m.frame; f != nil && f != loop.frame; f = f.parent {
+		if f.parent != loop.frame {
+			continue
+		}
+		for _, arg := range f.args {
+			if arg = arg.only().unboxed(); (arg.kind == text || arg.kind == unknown || arg.has(instance)) && arg.class != ir.Error && !arg.has(response) {
+				id = mix(id, m.fingerprint(arg, 0))
+			}
+		}
+	}
+	return id
 }

@@ -75,6 +75,8 @@ const (
 	unitAdded                    // a count plus a unit
 	keyed                        // an idempotency key that was received
 	stored                       // read from a key store
+	instance                     // what a field of one particular object holds
+	stop                         // may be backoff.Stop
 	observing                    // made by a library that only logs, counts or traces
 
 	// flows are the taints that pass through any computation.
@@ -311,7 +313,7 @@ func extraOf[T any](v *value) (T, bool) {
 func (v *value) amount() model.Amount {
 	a := model.Amount{
 		Min: v.lo, Max: v.hi, ID: v.id, Opaque: v.kind != number || v.has(lost|response) && v.lo != v.hi,
-		Random: v.has(random), FromServer: v.has(serverWait), Truncated: v.has(truncated),
+		Random: v.has(random), FromServer: v.has(serverWait), Truncated: v.has(truncated), MayBeStop: v.has(stop) && v.lo < 0,
 		Growing: v.has(grows) && v.hi >= math.MaxInt64, Overflows: v.has(overflows) && v.lo < 0,
 	}
 	if name, ok := v.extra.(parameterName); ok {

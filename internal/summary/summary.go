@@ -92,6 +92,9 @@ func (l *Library) Function(name string) *ir.Function {
 	return nil
 }
 
+// IsOwn reports whether an import path is one of the user's packages.
+func (l *Library) IsOwn(path string) bool { return l.units[path] != nil && !l.units[path].Dependency }
+
 // Own returns the summaries of the user's packages, sorted by path.
 func (l *Library) Own() []*ir.Package {
 	if l.own == nil {
