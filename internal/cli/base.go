@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/files"
 	"github.com/retrylint/retrylint/internal/cli/scope"
+	"github.com/retrylint/retrylint/internal/files"
 	"github.com/retrylint/retrylint/internal/gate"
 )
 

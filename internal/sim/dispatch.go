@@ -22,7 +22,7 @@ func (m *machine) invoke(c *call) *value {
 			return target.native(m, c)
 		}
 		types := slices.DeleteFunc(slices.Clone(m.implementations(c.instr.Type)), func(typeName string) bool { return m.onlyWraps(typeName, c) })
-		if c.instr.Op != ir.Invoke || c.Shape == ir.GRPCUnary || c.Shape == ir.GRPCStream || len(types) == 0 || len(types) > m.mostImplementations() || m.isActive(c) {
+		if c.instr.Op != ir.Invoke || c.Shape == ir.GRPCUnary || c.Shape == ir.GRPCStream || len(types) == 0 || len(types) > m.mostImplementations(c) || m.isActive(c) {
 			return m.callUnknown(receiver, c)
 		}
 		var alternatives []func() *value
@@ -39,8 +39,8 @@ func (m *machine) invoke(c *call) *value {
 	})
 }
 
-func (m *machine) mostImplementations() int {
-	if m.Whole {
+func (m *machine) mostImplementations(c *call) int {
+	if m.Whole && slices.ContainsFunc(m.methods(c.instr.Type, c.name), m.mayReach) {
 		return 24
 	}
 	if m.mayBeRetried() {

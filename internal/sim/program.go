@@ -35,6 +35,7 @@ type Program struct {
 	callers   map[*ir.Package]map[string][]*ir.Function
 	concrete  map[string][]string
 	served    map[*ir.Package]bool
+	reaching  map[*ir.Function]bool
 }
 
 // NewProgram returns a program as the home package sees it.
@@ -44,6 +45,7 @@ func NewProgram(home *ir.Package, library Library, set settings.Model) *Program 
 		codes: map[string]*code{}, variables: map[string]*cell{},
 		traced: map[string]*trace{}, origins: map[*ir.Function]*origin{},
 		callers: map[*ir.Package]map[string][]*ir.Function{}, concrete: map[string][]string{}, served: map[*ir.Package]bool{},
+		reaching: map[*ir.Function]bool{},
 	}
 }
 

@@ -23,7 +23,7 @@ func (m *machine) worthEntering(target *code, c *call, bindings []*value) bool {
 		return false
 	}
 	if m.steps > m.softLimit || m.frame != nil && m.frame.Depth >= deepestCall {
-		if fn.Is(ir.Sends | ir.Dynamic) {
+		if fn.Is(ir.Sends|ir.Dynamic) && (m.probe != nil || !m.exhaustive() || m.mayReach(fn)) {
 			m.out.Incomplete = true
 			m.abandon()
 		}
@@ -37,6 +37,8 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 	returnsReference := slices.ContainsFunc(fn.Results, ir.Class.Reference)
 	informed := captures || slices.ContainsFunc(c.args, informative)
 	switch {
+	case len(fn.Results) == 0 && !fn.Is(ir.Sends|ir.Closure|ir.Promises) && isLogging(ir.Base(fn.Name)) && !hasFunc(c.args):
+		return false
 	case fn.Is(ir.Closure), fn.Is(ir.Promises) && m.made == nil, fn.Is(ir.Builds) && (returnsReference || informed && !fn.Is(ir.Sends)), m.frame == nil:
 		return true
 	case m.made != nil:
@@ -44,7 +46,12 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 			!fn.Is(ir.Sends) && len(fn.Results) > 0 && (fn.Size <= smallFunction || returnsReference && target.pkg == m.frame.code.pkg)
 	case m.probe != nil && (fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic|ir.Writes) && m.nearProbedLoop(target) || slices.ContainsFunc(c.args, func(v *value) bool { return v.has(response | counter) })):
 		return true
-	case (m.mayBeRetried() || m.softLimit >= wholeSteps) && (fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic) && (returnsError(fn.Results) || informed)):
+	case m.exhaustive() && (m.mayReach(fn) || fn.Is(ir.Dynamic) && slices.ContainsFunc(c.args, m.carriesCall)):
+		return true
+	case m.Whole && m.probe == nil:
+		return (fn.Is(ir.Modeled) && returnsReference || fn.Size <= smallFunction && m.incidentalDepth() < 3) &&
+			(len(fn.Results) > 0 || fn.Is(ir.Writes) && informed) || fn.Is(ir.Modeled) && fn.Is(ir.Writes) && informed && !fn.Is(ir.Dynamic)
+	case m.mayBeRetried() && (fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic) && (returnsError(fn.Results) || informed)):
 		return true
 	case fn.Is(ir.Sends|ir.Dynamic|ir.Modeled) && m.tellsSomething(fn, c, informed):
 		return true
@@ -103,7 +110,7 @@ func (m *machine) mayBeRetried() bool {
 
 // isCandidate reports whether a loop that is about to run is worth probing in this run.
 func (m *machine) isCandidate() bool {
-	return m.made == nil && (m.ownDepth() <= farthestSetting || m.mayBeRetried() || m.softLimit >= wholeSteps)
+	return m.made == nil && (m.ownDepth() <= farthestSetting || m.mayBeRetried() || m.exhaustive())
 }
 
 func takesContext(fn *ir.Function) bool {

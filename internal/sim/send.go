@@ -40,7 +40,7 @@ func (m *machine) decide(c *model.Call, ctx *contextNode) verdict {
 	for loop := m.loop; loop != nil; loop = loop.parent {
 		c.Loops = append(c.Loops, loop.at)
 		known := slices.ContainsFunc(loop.sites, func(site *model.Call) bool { return site.At.ID == c.At.ID })
-		if !known && loop.candidate && (len(loop.sites) < mostSites || m.softLimit >= wholeSteps) {
+		if !known && loop.candidate && (len(loop.sites) < mostSites || m.exhaustive()) {
 			loop.sites = append(loop.sites, c)
 		}
 	}
