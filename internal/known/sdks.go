@@ -109,6 +109,9 @@ func (s *SDK) Calls(name string, takesContext bool) bool {
 	if s.NoContext && !takesContext {
 		return s.callsWithoutContext(name, base)
 	}
+	if strings.HasSuffix(name, ".Pipeline.Do") {
+		return true // Azure's request holds its context
+	}
 	for _, prefix := range localPrefixes {
 		if strings.HasPrefix(base, prefix) && base != "NextPage" && base != "NewReader" {
 			return false

@@ -89,7 +89,7 @@ func compareCalls(a, b Call) int {
 
 func worstFirst(a, b Row) int {
 	order := cmp.Or(
-		b.seenRequests().Compare(a.seenRequests()),
+		b.Seen().WorstRequests().Compare(a.Seen().WorstRequests()),
 		b.Requests.Compare(a.Requests),
 		b.knownFactor().Compare(a.knownFactor()),
 		b.Repeat.Safety.Compare(a.Repeat.Safety),
@@ -103,10 +103,10 @@ func worstFirst(a, b Row) int {
 	return cmp.Compare(identity(a.Stack), identity(b.Stack))
 }
 
-// seenRequests leaves out what only may retry, so that a storm in plain sight comes before every hidden client.
-func (s Stack) seenRequests() Count {
+// Seen leaves out the layers that only may retry, so that a storm in plain sight can come before every hidden client.
+func (s Stack) Seen() Stack {
 	s.Layers = slices.DeleteFunc(slices.Clone(s.Layers), func(l Layer) bool { return l.Tier == TierUnseen })
-	return s.WorstRequests()
+	return s
 }
 
 // knownFactor ranks the rows whose count is no number, by the layers whose count is.

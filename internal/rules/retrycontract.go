@@ -39,10 +39,10 @@ const (
 
 // retryContract reports the promises that a function breaks, or that neither it nor anyone else can prove.
 func retryContract(j *judge, run *model.Run) (verdicts []verdict) {
-	if ir.PathOf(run.Func.Name) != j.home.Path {
+	if !run.Func.Is(ir.Promises) || ir.PathOf(run.Func.Name) != j.home.Path {
 		return nil
 	}
-	for _, p := range j.promisesOf(run.Func) {
+	for _, p := range j.promisesIn(run) {
 		if p.breach == nil || p.debtor != nobody {
 			continue
 		}
@@ -57,7 +57,7 @@ func retryContract(j *judge, run *model.Run) (verdicts []verdict) {
 		verdicts = addBreach(verdicts, run.Func, positionIn(at, run.Func), p.breach.steps,
 			fmt.Sprintf("the contract %s of %s %s%s: %s", p.text, ir.Base(p.owner.Name), failure, wired, p.breach.why))
 	}
-	return j.unpaidDebts(run.Func, verdicts)
+	return j.unpaidDebts(run, verdicts)
 }
 
 func positionIn(at *model.Place, fn *ir.Function) token.Pos {
@@ -81,14 +81,18 @@ func addBreach(verdicts []verdict, fn *ir.Function, pos token.Pos, steps []step,
 	return verdicts
 }
 
-// promisesOf returns the promises that a function's run has to answer for.
 func (j *judge) promisesOf(fn *ir.Function) []promise {
 	promises, ok := j.promises[fn]
 	if ok || !fn.Is(ir.Promises) || fn.Is(ir.Closure) {
 		return promises
 	}
+	return j.promisesIn(j.Run(fn))
+}
+
+// promisesIn returns the promises that a run has to answer for.
+func (j *judge) promisesIn(run *model.Run) (promises []promise) {
+	fn := run.Func
 	j.promises[fn] = nil // for recursion
-	run := j.Run(fn)
 	for _, frame := range run.Promised {
 		for _, p := range j.check(run, frame, frame.Caller) {
 			if frame.Caller == nil {
@@ -181,10 +185,8 @@ func holdsSettings(p ir.Param) bool {
 }
 
 // unpaidDebts reports the functions with a debt that a function uses in a way that its run does not show, as a func value say.
-func (j *judge) unpaidDebts(fn *ir.Function, verdicts []verdict) []verdict {
-	if !fn.Is(ir.Promises) {
-		return verdicts
-	}
+func (j *judge) unpaidDebts(run *model.Run, verdicts []verdict) []verdict {
+	fn := run.Func
 	for _, user := range j.home.Functions {
 		if ir.Enclosing(user.Name) != fn.Name {
 			continue
@@ -198,7 +200,7 @@ func (j *judge) unpaidDebts(fn *ir.Function, verdicts []verdict) []verdict {
 				return
 			}
 			for _, debt := range j.promisesOf(used) {
-				if debt.debtor == callers && !reaches(j.Run(fn), used, debt.owner) {
+				if debt.debtor == callers && !reaches(run, used, debt.owner) {
 					verdicts = addBreach(verdicts, fn, cmp.Or(fn.Pos(), used.Pos()), nil, fmt.Sprintf(
 						"the contract %s of %s cannot be proved: it depends on what %s is given, and %s does not show that",
 						debt.text, ir.Base(debt.owner.Name), ir.Base(name), ir.Base(fn.Name)))

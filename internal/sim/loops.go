@@ -94,6 +94,10 @@ func (m *machine) repeat(loop *activation) {
 		m.leaveInnerLoop(loop, inner)
 	} else if len(loop.sites) > 0 && loop.wentRound {
 		m.probeLoop(loop, entry)
+	} else {
+		for _, site := range loop.sites {
+			site.Undecided--
+		}
 	}
 	m.loop = loop.parent
 }

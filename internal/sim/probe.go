@@ -37,6 +37,8 @@ type probe struct {
 	// choices fixes the branches that depend on unknown details of the failure; asked lists those that were met.
 	choices map[*ir.Instr]bool
 	asked   []*ir.Instr
+	// outage makes the calls that follow a failure, such as a status read or a fallback, fail too.
+	outage bool
 
 	// slept and blocked are set if a success is followed by a timed wait, or by any.
 	slept, blocked                                         bool
@@ -88,7 +90,7 @@ func (m *machine) probeLoop(loop *activation, entry *state) {
 }
 
 func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (retry *model.Retry, decided bool) {
-	success := m.measure(loop, entry, site, model.Success, nil)
+	success := m.measure(loop, entry, site, model.Success, nil, false)
 	sends := success.out.Sends
 	if success.unsure || len(sends) == 0 || success.wentBack && loop.overItems {
 		return nil, !success.unsure
@@ -127,7 +129,7 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (r
 	if len(retried) == 0 || site.Protocol == known.Assumed && !slices.ContainsFunc(retried, sleeps) {
 		return nil, true
 	}
-	if p := m.measure(loop, entry, site, model.Cancelled, nil); !p.unsure && p.repeats(success.wentBack) {
+	if p := m.measure(loop, entry, site, model.Cancelled, nil, false); !p.unsure && p.repeats(success.wentBack) {
 		retry.Outcomes = append(retry.Outcomes, p.out)
 	}
 	retry.AfterWrite = slices.ContainsFunc(m.out.Calls, func(c *model.Call) bool {
@@ -158,8 +160,11 @@ func (p *probe) repeats(resumes bool) bool {
 // variants probes each path back that an unknown detail of the failure selects.
 func (m *machine) variants(loop *activation, entry *state, site *model.Call, fault model.Fault) (probes []*probe) {
 	for work := []map[*ir.Instr]bool{{}}; len(work) > 0 && len(probes) < mostVariants; work = work[1:] {
-		p := m.measure(loop, entry, site, fault, maps.Clone(work[0]))
+		p := m.measure(loop, entry, site, fault, maps.Clone(work[0]), false)
 		probes = append(probes, p)
+		if !p.repeats(false) && slices.ContainsFunc(p.out.Between, func(c *model.Call) bool { return c.AfterFailure }) && m.exhaustive() {
+			probes = append(probes, m.measure(loop, entry, site, fault, maps.Clone(work[0]), true))
+		}
 		prefix := maps.Clone(work[0])
 		for _, branch := range p.asked {
 			other := maps.Clone(prefix)
@@ -170,9 +175,9 @@ func (m *machine) variants(loop *activation, entry *state, site *model.Call, fau
 	return probes
 }
 
-func (m *machine) measure(loop *activation, entry *state, site *model.Call, fault model.Fault, choices map[*ir.Instr]bool) *probe {
+func (m *machine) measure(loop *activation, entry *state, site *model.Call, fault model.Fault, choices map[*ir.Instr]bool, outage bool) *probe {
 	p := &probe{
-		loop: loop, site: site, out: &model.Outcome{Fault: fault}, choices: choices,
+		loop: loop, site: site, out: &model.Outcome{Fault: fault}, choices: choices, outage: outage,
 		waited: &cell{val: zeroes[ir.Duration], role: ghost}, failure: m.tick(),
 	}
 	f, innermost, block, step := m.frame, m.frame.loop, m.frame.block, m.frame.step

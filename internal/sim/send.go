@@ -72,6 +72,8 @@ func (m *machine) sendInProbe(v verdict) verdict {
 		}
 		if p.cancelled() && c.Context.CanEnd() {
 			v.fault = model.Cancelled
+		} else if p.outage && c.AfterFailure {
+			v.fault = faultsOf(c.Protocol)[0]
 		}
 		return v
 	case len(sends) < p.pass:

@@ -2,18 +2,32 @@ package observe
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/retrymap"
 )
 
-var holes = regexp.MustCompile(model.Hole + "+")
+// holes matches a run of unknown parts with only punctuation between them.
+var holes = regexp.MustCompile(`\x00((%[0-9A-F]{2}|[^\pL\d])*\x00)?`)
+
+// sender returns where a call is made, before it passes through any transport or interceptor.
+func sender(at *model.Place) *model.Place {
+	for _, place := range at.Inward() {
+		if place.Caller != nil && (ir.Base(place.Func.Name) == "RoundTrip" ||
+			slices.ContainsFunc(place.Func.Params, func(p ir.Param) bool { return strings.HasSuffix(p.Type, "grpc.UnaryInvoker") })) {
+			return place.Caller
+		}
+	}
+	return at
+}
 
 // Describe returns a remote call as the map shows it.
 func Describe(program Program, c *model.Call) retrymap.Call {
-	call := retrymap.Call{Kind: retrymap.CallSDK, Method: c.Method, Pos: Position(program, c.At)}
+	call := retrymap.Call{Kind: retrymap.CallSDK, Method: c.Method, Pos: Position(program, sender(c.At))}
 	url := holes.ReplaceAllString(c.URL, "{}")
 	if url == "{}" {
 		url = ""

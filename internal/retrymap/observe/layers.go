@@ -102,7 +102,7 @@ func waitsOf(outcome *model.Outcome, attempts retrymap.Count) retrymap.Duration 
 // ignoresContext reports whether a retry sleeps through the end of the context, and tries again after it.
 func ignoresContext(r *model.Retry, outcome *model.Outcome) bool {
 	return r.Library == "" && slices.ContainsFunc(outcome.Waits, func(w model.Wait) bool {
-		return len(w.Watches) == 0 && w.Amount.Max > 0 && !w.Amount.Opaque
+		return w.At.Entry != model.Spawned && len(w.Watches) == 0 && w.Amount.Max > 0 && !w.Amount.Opaque
 	})
 }
 

@@ -18,7 +18,7 @@ func writeMermaid(w io.Writer, m retrymap.Map, top int) error {
 		fmt.Fprintf(out, "  r%d([%s])\n", i, label(abridged(row.Entries, entryName)))
 		for j, s := range steps(row.Stack) {
 			shape := "[%s]"
-			if s.Kind == "deadline" {
+			if s.Kind == deadlineKind {
 				shape = "{{%s}}"
 			}
 			fmt.Fprintf(out, "    --> r%ds%d"+shape+"\n", i, j, label(s.Figure, s.Name, s.Pos))

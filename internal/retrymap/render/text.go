@@ -53,10 +53,15 @@ func rowLines(row retrymap.Row, abridge bool) []string {
 			lines = append(lines, entry.Name)
 		}
 	}
+	header := len(lines) - 1
 	if len(row.Deadlines) == 0 && row.Time == retrymap.Forever {
-		lines[len(lines)-1] += ", with no deadline"
+		lines[header] += ", with no deadline"
 	}
 	for _, s := range steps(row.Stack) {
+		if s.Kind == deadlineKind && s.Pos == "" {
+			lines[header] += ", " + s.Figure + ": " + s.Name
+			continue
+		}
 		line := "  " + s.Figure + ": " + located(s.Name, s.Pos)
 		if len(s.Details) > 0 {
 			line += " (" + strings.Join(s.Details, "; ") + ")"

@@ -8,6 +8,8 @@ import (
 	"github.com/retrylint/retrylint/internal/retrymap"
 )
 
+const deadlineKind = "deadline"
+
 // step is one box on the way from an entry point to a call: a layer or a deadline.
 type step struct {
 	Kind string
@@ -35,7 +37,7 @@ func steps(stack retrymap.Stack) []step {
 }
 
 func deadlineStep(d retrymap.Deadline) step {
-	s := step{Kind: "deadline", Figure: "deadline " + d.Timeout.String(), Name: d.Name, Pos: d.Pos.String()}
+	s := step{Kind: deadlineKind, Figure: "deadline " + d.Timeout.String(), Name: d.Name, Pos: d.Pos.String()}
 	if d.Depth > 0 {
 		s.Details = []string{"anew for each attempt"}
 	}
@@ -44,6 +46,9 @@ func deadlineStep(d retrymap.Deadline) step {
 
 func layerStep(l retrymap.Layer) step {
 	s := step{Kind: string(l.Tier), Figure: amount(l.Attempts, "attempt"), Name: l.Name, Pos: l.Pos.String()}
+	if l.Tier == retrymap.TierUnseen {
+		s.Figure = "may retry"
+	}
 	if len(l.RetriesOn) > 0 && l.Attempts != retrymap.Times(1) {
 		s.Details = append(s.Details, "on "+strings.Join(l.RetriesOn, ", "))
 	}

@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -43,10 +42,7 @@ func (r runner) run(root *ir.Function) result {
 		fn := r.entryOf(at, root)
 		res.owns[fn] = rootOf(r.library, fn) == root
 		for _, entry := range r.entries[fn] {
-			op := retrymap.Operation{Entry: entry, Call: call, Stack: stack}
-			if !slices.ContainsFunc(res.operations[fn], func(have retrymap.Operation) bool { return have.Call == call && reflect.DeepEqual(have, op) }) {
-				res.operations[fn] = append(res.operations[fn], op)
-			}
+			res.operations[fn] = keepWorst(res.operations[fn], retrymap.Operation{Entry: entry, Call: call, Stack: stack})
 		}
 	}
 	for _, path := range observe.Paths(r, run, nil) {
@@ -71,4 +67,23 @@ func (r runner) entryOf(at *model.Place, root *ir.Function) *ir.Function {
 		}
 	}
 	return root
+}
+
+// keepWorst adds an operation to a list, or replaces one that has the same call and visible layers and is less bad.
+func keepWorst(operations []retrymap.Operation, op retrymap.Operation) []retrymap.Operation {
+	i := slices.IndexFunc(operations, func(have retrymap.Operation) bool {
+		return have.Entry == op.Entry && have.Call == op.Call && have.Repeat == op.Repeat &&
+			slices.EqualFunc(have.Seen().Layers, op.Seen().Layers, func(a, b retrymap.Layer) bool { return a.Name == b.Name && a.Pos == b.Pos })
+	})
+	if i < 0 {
+		return append(operations, op)
+	}
+	requests, time := op.WorstRequests().Compare(operations[i].WorstRequests()), op.WorstTime().Compare(operations[i].WorstTime())
+	switch {
+	case requests*time < 0:
+		return append(operations, op) // each is worse in one way
+	case requests+time > 0:
+		operations[i] = op
+	}
+	return operations
 }
