@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/model"
@@ -19,14 +20,16 @@ func retryBackoff(j *judge, r *model.Retry) *verdict {
 				message: fmt.Sprintf("%s is sent again at once after %s; wait between attempts, longer each time and with jitter", j.operation(r.Call), o.Fault),
 			})
 		}
-		for _, w := range o.Waits {
+		for i, w := range o.Waits {
 			v := &verdict{rule: finding.RetryBackoff, at: w.At}
-			problem, long := "", w.Late && runsLong(r, o)
+			// A clamp that follows the wait takes effect only in the last pass.
+			last := !slices.ContainsFunc(o.Waits[i+1:], func(later model.Wait) bool { return later.At.ID == w.At.ID })
+			problem, long := "", w.Late && last && runsLong(r, o)
 			switch a := w.Amount; {
 			case a.Xor != nil:
 				problem, v.at, v.innermost = "uses ^, which is XOR and not a power; use a shift", a.Xor, true
 				v.cure, v.cureAt = finding.CurePower, a.Xor
-			case long && a.Overflows && !a.Growing:
+			case long && a.Overflows && !a.Growing && !a.Opaque:
 				problem = "overflows before it is clamped, and then is no wait at all; clamp the exponent"
 			case long && a.Growing:
 				problem = "doubles with no ceiling; clamp it"
