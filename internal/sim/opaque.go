@@ -202,6 +202,9 @@ func (m *machine) guess(c *call, callee *value) *value {
 		t |= lost
 		m.noteUnknownWait(c)
 	}
+	if m.probe.failing() && slices.ContainsFunc(c.args, failed) {
+		t |= response // however the error was made, the probed call is all that fails
+	}
 	changes := advancing.In(base) || standard && !isPure(path) || base == "Decode"
 	if m.probe != nil && t&input != 0 {
 		m.probe.prompted = true

@@ -343,13 +343,14 @@ func (p *probe) plausible(returns []ending) []ending {
 type innerLoop struct {
 	*probe
 	sends, waits int
+	before       model.Outcome
 }
 
 func (p *probe) enterLoop() innerLoop {
 	if p == nil {
 		return innerLoop{}
 	}
-	return innerLoop{p, p.sends, len(p.out.Waits)}
+	return innerLoop{p, p.sends, len(p.out.Waits), *p.out}
 }
 
 func (i innerLoop) sentSince() bool { return i.probe != nil && i.probe.sends > i.sends }
@@ -357,12 +358,17 @@ func (i innerLoop) sentSince() bool { return i.probe != nil && i.probe.sends > i
 // leaveInnerLoop records a retry inside the probed one as a layer, and sets its waits aside.
 func (m *machine) leaveInnerLoop(loop *activation, inner innerLoop) {
 	p := m.probe
+	if inner.sentSince() && (loop.library != nil || loop.frame.code.pkg.Dependency) {
+		// A library looks at the status for its own retry, and the code around it is none the wiser.
+		p.out.SawStatus, p.out.Named = inner.before.SawStatus, inner.before.Named
+	}
 	retry := m.retries[mix(loop.id, p.site.At.ID)]
 	if retry == nil || p.sends-inner.sends < 2 {
 		return
 	}
 	p.out.Waits = p.out.Waits[:inner.waits]
-	if outcome := retry.Under(p.out.Fault); outcome != nil && p.pass == 1 {
+	counted := slices.ContainsFunc(p.out.Inner, func(l model.Layer) bool { return l.Retry == retry })
+	if outcome := retry.Under(p.out.Fault); outcome != nil && p.pass == 1 && !counted {
 		p.out.Inner = append(p.out.Inner, model.Layer{Retry: retry, Outcome: outcome})
 	}
 }
