@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
@@ -18,8 +19,21 @@ func httpDeadline(j *judge, run *model.Run) (verdicts []verdict) {
 	return verdicts
 }
 
+// aboveTransports places a call where its client is used: a transport that passes it on serves many others.
+func aboveTransports(c *model.Call) *model.Call {
+	moved := *c
+	for place := range c.At.Outward() {
+		passesOn := !c.Context.Any(func(step *model.Context) bool { return step.Rootless() && step.At.Within(place.Frame) })
+		if ir.Base(place.Func.Name) == "RoundTrip" && place.Caller != nil && passesOn {
+			moved.At = place.Caller
+		}
+	}
+	return &moved
+}
+
 // unlimited adds a verdict if nothing bounds a call or, under strict, if nothing can be shown to.
 func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure string) []verdict {
+	c = aboveTransports(c)
 	deadline, roots := c.Context.Deadline(), c.Context.Roots()
 	switch {
 	case deadline == model.Yes || c.Limit == model.Yes || c.Expired != nil || len(roots) == 0:

@@ -17,7 +17,8 @@ func idempotencyKey(j *judge, r *model.Retry) *verdict {
 		if !first.Writes() || o.Fault.Unapplied() || r.Always(o.Fault) == nil || readsStatus(o) {
 			continue
 		}
-		v := &verdict{rule: finding.IdempotencyKey}
+		// A client that is not visible here may add a key, which the callers will show.
+		v := &verdict{rule: finding.IdempotencyKey, assumed: first.Protocol == known.HTTP && first.Client == nil && first.Limit == model.Unknown}
 		sent := fmt.Sprintf("%s is sent %s", j.operation(r.Call), times(o))
 		switch key := first.Key; {
 		case key.Present == model.Yes && key.Fresh && second.Key.Fresh && key.ID != second.Key.ID:

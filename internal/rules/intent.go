@@ -15,7 +15,9 @@ import (
 // named reports whether a function or callee on the chain from a place out to a frame has a name in a vocabulary.
 func named(p *model.Place, outermost *model.Frame, has func(string) bool) bool {
 	for place := range p.Outward() {
-		if has(ir.Base(place.Func.Name)) || (place.Instr.Op == ir.Call || place.Instr.Op == ir.Invoke) && has(ir.Base(place.Instr.Name)) {
+		// The name of context.WithoutCancel says nothing about its purpose.
+		calls := (place.Instr.Op == ir.Call || place.Instr.Op == ir.Invoke) && ir.PathOf(place.Instr.Name) != "context"
+		if has(ir.Base(place.Func.Name)) || calls && has(ir.Base(place.Instr.Name)) {
 			return true
 		}
 		if place.Frame == outermost {

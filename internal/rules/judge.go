@@ -95,7 +95,7 @@ func (j *judge) verdictsOf(fn *ir.Function) []verdict {
 		verdicts = append(verdicts, rule(j, run)...)
 	}
 	for _, retry := range run.Retries {
-		if j.polls(retry) || !j.controls(retry) {
+		if j.polls(retry) || !j.controls(retry) || j.seenFurtherIn(retry) {
 			continue
 		}
 		for _, rule := range retryRules {

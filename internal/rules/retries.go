@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -36,6 +37,17 @@ func outlasting(o *model.Outcome) (shared []*model.Context) {
 
 func paced(o *model.Outcome) bool {
 	return slices.ContainsFunc(o.Gaps, func(gap model.Amount) bool { return gap.Max > 0 })
+}
+
+// seenFurtherIn reports whether a retry is a mutual recursion that the function nearer to the call shows by itself.
+func (j *judge) seenFurtherIn(r *model.Retry) bool {
+	chain := r.Call.At.Inward()
+	if r.Library != "" || len(chain) < 2 || chain[0].Instr != r.At.Instr || chain[1].Func.Is(ir.Closure) {
+		return false
+	}
+	return slices.ContainsFunc(j.Run(chain[1].Func).Retries, func(inner *model.Retry) bool {
+		return inner.At.Caller == nil && inner.At.Instr.Op == ir.Call && inner.Call.At.Instr == r.Call.At.Instr
+	})
 }
 
 // ofPolicy moves a verdict about a library's settings to where they are made, since that may serve many calls.
