@@ -61,7 +61,8 @@ var observers = []string{
 	"fmt", "log", "strings", "bytes", "strconv", "errors", "path", "net/url", "net/http/httputil", "slices", "maps", "sort",
 	"sync", "time", "os", "regexp", "reflect", "runtime", "github.com/sirupsen/logrus", "go.uber.org/zap",
 	"github.com/rs/zerolog", "k8s.io/klog", "github.com/go-logr", "github.com/prometheus/client_golang",
-	"go.opentelemetry.io", "go.opencensus.io", "github.com/pkg/errors", "google.golang.org/grpc", "connectrpc.com",
+	"go.opentelemetry.io", "go.opencensus.io", "golang.org/x/net/trace", "github.com/pkg/errors", "google.golang.org/grpc",
+	"connectrpc.com",
 }
 
 // Observer reports whether a package's functions leave their arguments as they are and never wait.

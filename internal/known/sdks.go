@@ -1,6 +1,7 @@
 package known
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -20,6 +21,8 @@ type SDK struct {
 	Replacers []string
 	// Off are the types and constants that, as such a replacement, switch retries off.
 	Off []string
+	// Local are the methods, besides the usual ones, that take a context and send nothing.
+	Local []string
 	// Unbounded is set if a call has no time limit but its context's.
 	Unbounded bool
 	// NoContext is set if calls need not take a context.
@@ -50,7 +53,7 @@ var SDKs = []*SDK{
 			{Name: "RetryMaxAttempts", Negative: -1}, {Name: "WithRetryMaxAttempts", Negative: -1},
 			{Name: "MaxAttempts"}, {Name: "AddWithMaxAttempts", Zero: -1, Negative: -1},
 		},
-		Replacers: []string{"Retryer", "WithRetryer"}, Off: []string{"NopRetryer"},
+		Replacers: []string{"Retryer", "WithRetryer"}, Off: []string{"NopRetryer"}, Local: []string{"Retrieve"},
 		Cure: "set RetryMaxAttempts to 1",
 	},
 	{
@@ -101,7 +104,7 @@ func SDKOf(path string) *SDK {
 }
 
 // localPrefixes start the names of SDK methods that take a context and still send nothing.
-var localPrefixes = []string{"New", "With", "Load", "Presign", "SetContext", "Next", "Close", "Subscribe", "Retrieve", "Objects", "Buckets", "Decode", "All"}
+var localPrefixes = []string{"New", "With", "Load", "Presign", "SetContext", "Next", "Close", "Subscribe", "Objects", "Buckets", "Decode", "All"}
 
 // Calls reports whether a function of the SDK makes a remote call.
 func (s *SDK) Calls(name string, takesContext bool) bool {
@@ -117,7 +120,7 @@ func (s *SDK) Calls(name string, takesContext bool) bool {
 			return false
 		}
 	}
-	return takesContext
+	return takesContext && !slices.Contains(s.Local, base)
 }
 
 // stripeVerbs are the operations of Stripe's per-resource packages.

@@ -158,11 +158,11 @@ type StoreOp struct {
 	Expires    Answer
 	// Unique says whether an index rejects a second insert.
 	Unique Answer
-	// Scoped is set if the entry's name holds more than the key and constants.
+	// Scoped is set if the entry's name holds a user or an operation beside the key.
 	Scoped bool
 	// Replayed is set for a read whose value is used.
 	Replayed bool
-	// ExistenceOnly is set for a read that cannot return a result.
+	// ExistenceOnly is set for a read that cannot return a result, and for a write that stores none.
 	ExistenceOnly bool
 }
 

@@ -23,7 +23,7 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 			problem = "claims an idempotency key by a read and then a write, so two requests with that key can both run; claim it with one atomic write"
 		case op.Expires == model.No && !has(model.Expire) && !run.Incomplete:
 			problem = "keeps idempotency keys with no expiry, so the store only grows; give each key a lifetime"
-		case op.Kind == model.Read && op.Replayed && !run.Compared && !run.Incomplete && (has(model.Write) || has(model.Claim)):
+		case op.Kind == model.Read && op.Replayed && !run.Compared && !run.Incomplete && slices.ContainsFunc(ops, storesResult):
 			problem = "replays the result stored under an idempotency key without comparing the payload; store a digest and reject a key that comes with another"
 		case j.strict && op.Kind != model.Read && op.Store == "memory":
 			problem = "keeps idempotency keys only in memory, so a restart or another replica forgets them; use a durable store"
@@ -37,6 +37,10 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 		})
 	}
 	return verdicts
+}
+
+func storesResult(op model.StoreOp) bool {
+	return (op.Kind == model.Write || op.Kind == model.Claim) && !op.ExistenceOnly
 }
 
 // claimedUnderLock reports whether one hold of a lock covers a read of the entry and a write of it.

@@ -102,7 +102,14 @@ func (m *machine) declaredHelper(helper settings.RetryHelper, c *call) *value {
 			args = args[1:]
 		}
 	}
-	p := policy{name: ir.Short(c.name), attempts: attempts, wait: m.pause(infinity, helper.Jitter), again: retriesErrors}
+	p := policy{name: ir.Short(c.name), attempts: attempts, wait: m.pause(infinity, helper.Jitter)}
+	// The declaration does not say that the helper ignores cancellation.
+	p.again = func(result *value) *value {
+		if m.probe.cancelled() {
+			return no
+		}
+		return retriesErrors(result)
+	}
 	last := m.retryIn(p, func() *value { return m.apply(c.args[i], model.Called, results, args...) })
 	if last == nil {
 		return nil
@@ -126,10 +133,16 @@ func (m *machine) declaredClient(client settings.Client, c *call) *value {
 	return m.retryIn(p, func() *value { return m.plainCall(c, known.Cloud, c.arg(0)) })
 }
 
+// holdsPath reports whether a URL holds a path as whole segments.
+func holdsPath(url, path string) bool {
+	segments := strings.NewReplacer("?", "/", model.Hole, "/").Replace(url) + "/"
+	return strings.Contains(segments, strings.TrimSuffix(path, "/")+"/")
+}
+
 // readsOnly reports whether the settings say that the POST being sent changes nothing.
 func (m *machine) readsOnly(url string) bool {
 	for _, declared := range m.settings.ReadOnlyPosts {
-		if strings.HasPrefix(declared, "/") && strings.Contains(url, declared) {
+		if strings.HasPrefix(declared, "/") && holdsPath(url, declared) {
 			return true
 		}
 		for f := m.frame; f != nil; f = f.parent {

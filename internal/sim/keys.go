@@ -103,6 +103,11 @@ func (m *machine) hasUnseenIdentity(v *value) bool {
 	})
 }
 
+// keyInMetadata reports whether an RPC's context may carry its key.
+func keyInMetadata(ctx *contextNode) bool {
+	return ctx != nil && (ctx.namesKey || keyInMetadata(ctx.values))
+}
+
 // keyOfMessage returns the key field of an RPC's request.
 func (m *machine) keyOfMessage(request *value, field string) model.Key {
 	if field == "" {
@@ -110,6 +115,11 @@ func (m *machine) keyOfMessage(request *value, field string) model.Key {
 	}
 	request = request.only().unboxed()
 	if request.kind == pointer && request.cell.find("Msg") != nil {
+		for _, e := range m.entries(m.get(request, "Header", ir.Map)) {
+			if m.isKeyHeader(e.key.text) {
+				return keyFrom(e.key.text, e.val)
+			}
+		}
 		request = m.get(request, "Msg", ir.Pointer)
 	}
 	v := m.get(request, field, ir.String)

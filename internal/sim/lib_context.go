@@ -23,6 +23,8 @@ type contextNode struct {
 	done               *cell
 	ended              *model.Expiry
 	fromCaller, served bool
+	// namesKey is set if this step adds metadata that names an idempotency key.
+	namesKey bool
 	// via is set on the context that an HTTP client hands to its transport.
 	via *sending
 }
@@ -120,6 +122,9 @@ func (m *machine) guessContext(c *call) *value {
 		return m.newContext(model.Untraced).value()
 	}
 	n := m.childContext(m.context(c.args[i]))
+	for _, arg := range c.args {
+		m.reach(arg, "", 3, func(name string, v *value) { n.namesKey = n.namesKey || m.isKeyHeader(name) || m.isKeyHeader(v.text) })
+	}
 	n.Guarded = !known.Observer(ir.PathOf(c.name)) || slices.Contains(c.Results, ir.Func)
 	return n.value()
 }

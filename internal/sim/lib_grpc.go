@@ -272,7 +272,7 @@ func (m *machine) sendGRPC(conn *connection, remote model.Call, ctx *contextNode
 	attempt := func() *value {
 		c := remote
 		c.Key, c.Payload = m.keyOfMessage(message, remote.Key.Name), m.fingerprint(message, 3)
-		if conn.addsKey || c.Limit == model.Unknown && c.Key.Present == model.No {
+		if conn.addsKey || c.Key.Present == model.No && (c.Limit == model.Unknown || keyInMetadata(ctx)) {
 			c.Key.Present = model.Unknown
 		}
 		*last = m.send(&c, ctx)
@@ -379,8 +379,10 @@ func init() {
 	define(connectPath, "NewRequest", func(m *machine, c *call) *value {
 		request := m.object()
 		m.put(request, "Msg", c.args[0])
+		m.put(request, "Header", m.newMap())
 		return request
 	})
+	define(connectPath, "Request.Header", func(m *machine, c *call) *value { return m.get(c.args[0], "Header", ir.Map) })
 	define(connectPath, "NewClient", func(m *machine, c *call) *value {
 		shaped := c.to(c.name, c.args)
 		shaped.More = &ir.More{Results: c.Results, Shape: ir.NewConnectStub}

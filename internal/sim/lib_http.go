@@ -125,6 +125,10 @@ func (m *machine) cloneMap(original *value) *value {
 
 // doRequest is Client.Do.
 func (m *machine) doRequest(client, request *value, rpc *model.Call) *value {
+	// A default for a client that may have been supplied counts only where the callers show that it was not.
+	if i := slices.IndexFunc(client.options(), func(v *value) bool { return v.kind == unknown && v.has(outside) }); i >= 0 {
+		client = client.options()[i]
+	}
 	return m.eachOption(client, &call{More: httpResults}, func(client *value) *value {
 		if declared, ok := client.extra.(promised); ok {
 			return m.sendRequest(request, declared.client())
@@ -190,7 +194,7 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 	c.Stream = slices.ContainsFunc(m.entries(header), func(e entry) bool {
 		return e.key.text == "Upgrade" || strings.Contains(outline([]*value{e.val}), "text/event-stream")
 	})
-	c.Spent = m.consume(body)
+	c.Spent = m.sendBody(body)
 	for step := ctx; step != nil; step = step.values {
 		if step.via == nil {
 			continue

@@ -88,6 +88,20 @@ func (m *machine) consume(reader *value) model.Answer {
 	return model.Unknown
 }
 
+// sendBody is consume for a transport, which also closes the body. No Seek opens a file again.
+func (m *machine) sendBody(body *value) model.Answer {
+	spent := m.consume(body)
+	if body = body.only(); m.probe == nil || body.kind != boxed || body.text != "*os.File" {
+		return spent
+	}
+	closed := m.ghost(mix(body.id, hashText(body.text)), no)
+	if closed.val.is(1) {
+		return model.Yes
+	}
+	m.set(closed, yes)
+	return spent
+}
+
 // touchBody notes that something may have rewound or refilled a reader.
 func (m *machine) touchBody(v *value) {
 	if m.probe == nil || v.class.Scalar() {
@@ -165,6 +179,12 @@ func init() {
 		m.put(c.args[0], content, zeroes[ir.Slice])
 		return rewind(m, c)
 	})
+	refill := func(m *machine, c *call) *value {
+		m.put(c.args[0], content, c.args[1])
+		return rewind(m, c)
+	}
+	define("bytes.Reader", "Reset", refill)
+	define("strings.Reader", "Reset", refill)
 	define("bytes.Buffer", "Bytes String", func(m *machine, c *call) *value {
 		return m.derive(c.Results[0], "bytes", []*value{m.contentOf(c.args[0])})
 	})
@@ -172,7 +192,12 @@ func init() {
 		m.writeTo(c.args[0], m.snapshot(c.args[1]))
 		return m.results(c, m.tick(), outside)
 	}
-	define("bytes.Buffer", "Write WriteString", write)
+	define("bytes.Buffer", "Write WriteString ReadFrom", write)
+	define("io", "WriteString", write)
+	define("fmt", "Fprint Fprintf Fprintln", func(m *machine, c *call) *value {
+		m.writeTo(c.args[0], m.derive(ir.Slice, c.name, c.args[1:]))
+		return m.results(c, m.tick(), outside)
+	})
 	define("encoding/json.Encoder", "Encode", write)
 	define("encoding/xml.Encoder", "Encode", write)
 	define("encoding/json", "Marshal MarshalIndent", func(m *machine, c *call) *value {

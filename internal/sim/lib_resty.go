@@ -31,6 +31,19 @@ func (m *machine) newResty(httpClient *value) *value {
 	return client
 }
 
+// inheritedHeader returns a new request's header. A key that a long-lived client holds is the same for every operation.
+func (m *machine) inheritedHeader(client *value) *value {
+	header := m.cloneMap(m.get(client, "Header", ir.Map))
+	if client = client.only(); client.kind == pointer && client.cell.at != nil && client.cell.at.Inward()[0].Func != m.out.Func {
+		for _, e := range m.entries(header) {
+			if m.isKeyHeader(e.key.text) && e.val.has(unstable) {
+				m.update(header, e.key, listOf(e.key))
+			}
+		}
+	}
+	return header
+}
+
 // restyFallback models every function of resty. All setters return their receiver.
 func restyFallback(m *machine, c *call) *value {
 	_, member := ir.Split(c.name)
@@ -47,7 +60,7 @@ func restyFallback(m *machine, c *call) *value {
 	case method == "R" || method == "NewRequest":
 		request := m.object()
 		m.put(request, restyClient, receiver)
-		m.put(request, "Header", m.cloneMap(m.get(receiver, "Header", ir.Map)))
+		m.put(request, "Header", m.inheritedHeader(receiver))
 		return request
 	case owner == "Request" && known.RestyVerbs[method]:
 		return m.restyExecute(c, literal(strings.ToUpper(method)), c.arg(1))
@@ -65,10 +78,8 @@ func restyFallback(m *machine, c *call) *value {
 }
 
 func (m *machine) restySet(receiver *value, method string, c *call) {
+	m.checkUnits(c.args)
 	switch method {
-	case "SetTimeout":
-		m.checkUnit(c.arg(1))
-		m.put(receiver, method, c.arg(1))
 	case "SetTransport":
 		m.put(m.get(receiver, restyHTTP, ir.Pointer), "Transport", c.arg(1))
 	case "SetContext":

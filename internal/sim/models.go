@@ -116,7 +116,9 @@ func (m *machine) invokeModel(c *call) (*value, bool) {
 	case handle:
 		return m.continueCall(c)
 	case promised:
-		return m.sendRequest(c.arg(-1), extra.client()), c.Shape == ir.SendsHTTP
+		if c.Shape == ir.SendsHTTP {
+			return m.sendRequest(c.arg(-1), extra.client()), true
+		}
 	}
 	if sdk := known.SDKOf(ir.PathOf(c.name)); sdk != nil {
 		return m.callSDK(sdk, c), true

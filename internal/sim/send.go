@@ -195,6 +195,9 @@ func (m *machine) describe(c *call, protocol known.Protocol, target *value) *mod
 
 // plainCall makes a remote call that needs no more modelling than its protocol.
 func (m *machine) plainCall(c *call, protocol known.Protocol, target *value) *value {
+	if protocol == known.Dial {
+		m.checkUnits(c.args)
+	}
 	remote := m.describe(c, protocol, target)
 	remote.Method = cmp.Or(remote.Method, "call")
 	result := m.answerTo(c, m.send(remote, m.contextAmong(c.args)))

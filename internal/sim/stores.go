@@ -24,8 +24,13 @@ func (m *machine) noteStore(op model.StoreOp) {
 	m.out.Stores = append(m.out.Stores, op)
 }
 
+// namespaces are the words in an entry's name that say what it is, and not whose or for which operation.
+var namespaces = known.Vocabulary{"idem": true, "idemp": true, "idempotency": true, "idempotent": true, "key": true, "keys": true,
+	"dedup": true, "dedupe": true, "req": true, "request": true, "lock": true, "cache": true, "seen": true}
+
 func scoped(key *value) bool {
-	return key.kind != text || strings.Count(strings.Trim(key.text, ":/-_ "), model.Hole) > 1
+	return key.kind != text || strings.Count(key.text, model.Hole) > 1 ||
+		slices.ContainsFunc(known.Words(key.text), func(word string) bool { return !namespaces[word] })
 }
 
 func (m *machine) readStore(entries, key *value, class ir.Class) *value {
@@ -57,7 +62,15 @@ func (m *machine) writeMemoryStore(kind model.StoreKind, entries, key, v *value)
 	// Any deletion in the package, or a stored time, may be the expiry.
 	expires := slices.ContainsFunc(m.frame.code.pkg.Writers, func(w *ir.Writers) bool { return w.Deleted })
 	m.reach(v, "", 2, func(_ string, part *value) { expires = expires || part.has(clock) })
-	m.noteStore(model.StoreOp{Kind: kind, Store: inMemoryStore, Slot: key.id, Expires: answer(expires), Unique: model.No, Scoped: scoped(key)})
+	m.noteStore(model.StoreOp{
+		Kind: kind, Store: inMemoryStore, Slot: key.id, Expires: answer(expires), Unique: model.No, Scoped: scoped(key), ExistenceOnly: isMarker(v),
+	})
+}
+
+// isMarker reports whether a stored value says only that, or when, a key was seen.
+func isMarker(v *value) bool {
+	v = v.unboxed()
+	return v.isZero() || v.class.Scalar() && (v.settled() || v.has(clock))
 }
 
 // noteComparison records that what a store held was compared with what has arrived.
@@ -116,6 +129,7 @@ func (m *machine) useRedisStore(c *call, result *value) *value {
 		if op.Kind = model.Write; command == "SetNX" {
 			op.Kind = model.Claim
 		}
+		op.ExistenceOnly = isMarker(c.arg(-2))
 		if op.Expires = model.Unknown; c.arg(-1).is(0) {
 			op.Expires = model.No
 		}

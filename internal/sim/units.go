@@ -64,6 +64,15 @@ func (m *machine) checkUnit(d *value) {
 	m.out.Misuses = append(m.out.Misuses, misuse)
 }
 
+// checkUnits checks the durations among the arguments of a call that takes them as timeouts or waits.
+func (m *machine) checkUnits(args []*value) {
+	for _, arg := range args {
+		if arg.class == ir.Duration {
+			m.checkUnit(arg)
+		}
+	}
+}
+
 // checkFieldUnit checks a duration that is stored as the timeout or wait of a library's struct.
 // The user's own structs are left alone: their code may scale the field later.
 func (m *machine) checkFieldUnit(address, v *value) {
