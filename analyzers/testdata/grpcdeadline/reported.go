@@ -1,0 +1,71 @@
+package grpcdeadline
+
+import (
+	"context"
+	"log"
+	"net/http"
+	"time"
+
+	"connectrpc.com/connect"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/timeout"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
+
+	"example.com/fixtures/internal/ledgerconnect"
+	"example.com/fixtures/internal/ledgerpb"
+	"example.com/fixtures/internal/ledgertwirp"
+	"example.com/fixtures/internal/oldpb"
+)
+
+const ledgerURL = "https://ledger.example.com"
+
+var savings = &ledgerpb.BalanceRequest{Account: "savings"}
+
+func ConnectionFromOutside(conn *grpc.ClientConn) (*ledgerpb.Reply, error) {
+	return ledgerpb.NewLedgerClient(conn).Balance(context.Background(), savings) // want `^grpcdeadline: .*Balance`
+}
+
+func OldStub(stock oldpb.StockClient) (*oldpb.Item, error) {
+	ctx := metadata.AppendToOutgoingContext(context.TODO(), "tenant", "7")
+	return stock.Count(ctx, &oldpb.Item{}) // want `^grpcdeadline: .*Count`
+}
+
+func BlockingDial(addr string) (*grpc.ClientConn, error) {
+	return grpc.Dial(addr, grpc.WithBlock()) // want `^grpcdeadline: .*dial`
+}
+
+func Connect() error {
+	_, err := ledgerconnect.NewLedgerClient(http.DefaultClient, ledgerURL).Balance(context.Background(), connect.NewRequest(savings)) // want `^grpcdeadline: `
+	return err
+}
+
+func Twirp() (*ledgerpb.Reply, error) {
+	return ledgertwirp.NewLedgerJSONClient(ledgerURL, &http.Client{}).Balance(context.Background(), savings) // want `^grpcdeadline: `
+}
+
+func dial(options ...grpc.DialOption) ledgerpb.LedgerClient {
+	conn, err := grpc.NewClient("ledger.example.com:443", options...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return ledgerpb.NewLedgerClient(conn)
+}
+
+func logged(ctx context.Context, method string, req, reply any, cc *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
+	log.Print(method)
+	return invoke(ctx, method, req, reply, cc, opts...)
+}
+
+func InterceptorReplaced() (*ledgerpb.Reply, error) {
+	ledger := dial(grpc.WithUnaryInterceptor(timeout.UnaryClientInterceptor(time.Second)), grpc.WithUnaryInterceptor(logged))
+	return ledger.Balance(context.Background(), savings) // want `^grpcdeadline: `
+}
+
+func TimeoutOfAnotherMethod() (*ledgerpb.Reply, error) {
+	ledger := dial(grpc.WithDefaultServiceConfig(`{"methodConfig": [{"name": [{"service": "bank.Ledger", "method": "Transfer"}], "timeout": "2s"}]}`))
+	return ledger.Balance(context.Background(), savings) // want `^grpcdeadline: `
+}
+
+func DialTimeoutOnly() (*ledgerpb.Reply, error) {
+	return dial(grpc.WithTimeout(time.Second)).Balance(context.Background(), savings) // want `^grpcdeadline: `
+}
