@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -60,7 +61,7 @@ func (j *judge) reset(verdicts []verdict, ctx *model.Context, use *model.Place, 
 	root := roots[0]
 	made := root.At
 	if root.Stored {
-		made = use
+		made = cmp.Or(j.inHome(use), use)
 	}
 	// A function of another package that has a context of its own answers for itself.
 	if !j.isHome(made) && made.AtHand() != nil && !j.isHome(made.AtHand()) || root.Origin == model.Implicit && made.Depth-hand.Depth > 1 {
