@@ -3,13 +3,25 @@ package known
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 )
 
 // Words splits an identifier, header name or URL path into lower-case words.
 func Words(name string) []string {
-	var words []string
+	if words, ok := wordsOf.Load(name); ok {
+		return words.([]string)
+	}
+	words := split(name)
+	wordsOf.Store(name, words)
+	return words
+}
+
+// wordsOf remembers the words of each name, since the same few are asked for again and again.
+var wordsOf sync.Map
+
+func split(name string) (words []string) {
 	runes, start := []rune(name), 0
 	cut := func(end, next int) {
 		if end > start {

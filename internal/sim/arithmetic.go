@@ -71,8 +71,10 @@ func (m *machine) binary(in *ir.Instr, x, y *value) *value {
 	if op == token.XOR && in.Args[1] >= 0 && in.Args[0] < 0 && x.lo >= 2 && x.lo <= 10 {
 		v.taint, v.made = v.taint|xored, &source{at: m.here()}
 	}
-	if x.has(status) && op == token.QUO {
+	if x.has(status) && op == token.QUO && y.is(100) {
 		v.taint |= status
+	} else if x.has(status) || y.has(status) {
+		m.probe.lookedAt(nil)
 	}
 	m.trackUnits(op, v, x, y)
 	return v

@@ -63,7 +63,7 @@ func (m *machine) asType(v *value, want assertion) (found, ok *value) {
 	why := reason{id: v.id, cause: v.cause | v.taint&response, hint: v.hint}
 	maybe := opaque(ir.Bool, mix(v.id, hashText(want.typeName)), v.taint&flows)
 	if v.has(response) && v.class == ir.Error {
-		m.probe.classified()
+		m.probe.classifiedBy(want.isInterface || ir.Standard(ir.PathOf(want.typeName)))
 	}
 	switch v.kind {
 	case null, absent:

@@ -209,8 +209,9 @@ func (m *machine) lookup(entries, key *value, class ir.Class) (found, ok *value)
 		return m.fresh(class, lost), m.fresh(ir.Bool, lost)
 	}
 	present, ok := presence(found, class)
-	if key.has(status) && ok.is(1) {
-		m.sawStatus(true)
+	if key.has(status) {
+		m.probe.lookedAt(nil)
+		m.sawStatus(ok.is(1))
 	}
 	if !ok.settled() {
 		present = join(present, zeroes[class], why)

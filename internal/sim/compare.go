@@ -51,6 +51,9 @@ func (m *machine) compare(op token.Token, x, y *value) *value {
 	if x.has(status) && x.kind == number && y.kind == number {
 		equality := op == token.EQL || op == token.NEQ
 		if fault := m.probe.fault(); x.lo == x.hi && (x.lo == float64(fault) || x.lo == float64(fault/100) || !fault.IsStatus() && x.lo < 100) {
+			if m.probe.lookedAt(&look{op, y.lo, fault.IsStatus() && x.lo < 100}); y.lo != y.hi {
+				m.probe.lookedAt(nil)
+			}
 			m.sawStatus(equality && x.lo == x.hi && x.lo == y.lo && (x.lo >= 100 || !fault.IsStatus()))
 		}
 		if m.probe != nil && x.lo < x.hi && y.lo == y.hi && x.lo <= y.lo && y.lo <= x.hi {
@@ -181,6 +184,9 @@ func (m *machine) refined(v *value) *value {
 	if v.kind != number || c.val.kind != number {
 		return c.val
 	}
+	if v.class == ir.Bool && c.val.settled() {
+		return c.val
+	}
 	narrowed := v.copy()
 	narrowed.lo, narrowed.hi, narrowed.taint = max(v.lo, c.val.lo), min(v.hi, c.val.hi), v.taint&^(grows|stop)
 	if narrowed.lo > narrowed.hi {
@@ -190,13 +196,17 @@ func (m *machine) refined(v *value) *value {
 }
 
 func (m *machine) refine(v, to *value) *value {
+	m.learn(v, to)
+	return m.refined(v)
+}
+
+func (m *machine) learn(v, to *value) {
 	c := m.refinements[v.id]
 	if c == nil {
 		c = &cell{role: refinement}
 		m.refinements[v.id] = c
 	}
 	m.set(c, to)
-	return m.refined(v)
 }
 
 // assume records that a condition has the given truth on this path.
@@ -204,7 +214,7 @@ func (m *machine) assume(cond *value, truth bool) {
 	if cond.settled() {
 		return
 	}
-	m.refine(cond, boolean(truth))
+	m.learn(cond, boolean(truth))
 	switch t := cond.extra.(type) {
 	case test:
 		op := t.op
@@ -262,7 +272,7 @@ func (m *machine) narrow(v *value, lo, hi float64) {
 	if v.lo == v.hi || lo > hi {
 		return
 	}
-	m.refine(v, &value{kind: number, class: v.class, id: v.id, lo: lo, hi: hi})
+	m.learn(v, &value{kind: number, class: v.class, id: v.id, lo: lo, hi: hi})
 	if then, ok := v.extra.(consequence); ok && lo == hi {
 		then(m, lo)
 	}
@@ -287,7 +297,7 @@ func (m *machine) assumeNil(x, nilValue *value, isNil bool) {
 		}
 	}
 	rest.filled = rest.kind == unknown
-	m.refine(x, rest)
+	m.learn(x, rest)
 }
 
 func (m *machine) assumeText(x, y *value, op token.Token) {
@@ -306,5 +316,5 @@ func (m *machine) assumeText(x, y *value, op token.Token) {
 			rest = literal(left[0])
 		}
 	}
-	m.refine(x, rest)
+	m.learn(x, rest)
 }

@@ -94,7 +94,7 @@ func joinEach(a, b []*value, why reason) []*value {
 }
 
 func joinOptions(a, b *value) *value {
-	var options []*value
+	options := make([]*value, 0, mostOptions/2)
 	for _, side := range []*value{a, b} {
 		parts := []*value{side}
 		if side.kind == choice {

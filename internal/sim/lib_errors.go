@@ -186,10 +186,10 @@ func (m *machine) search(v *value, depth int, match func(*value) *value) *value 
 
 func errorsIs(m *machine, c *call) *value {
 	err, target := c.args[0], c.args[1]
-	if err.has(response) {
-		m.probe.classified()
-	}
 	wanted, _ := target.extra.(*errorInfo)
+	if err.has(response) {
+		m.probe.classifiedBy(wanted == nil || wanted.sentinel != "context.Canceled" && ir.Standard(ir.PathOf(wanted.sentinel)))
+	}
 	found := m.search(err, 0, func(v *value) *value {
 		info, modeled := v.extra.(*errorInfo)
 		switch {

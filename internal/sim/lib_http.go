@@ -263,7 +263,7 @@ func (m *machine) responseHeader(header, key *value) *value {
 	if header.kind != pointer || header.cell.find(ofResponse) == nil || !known.ServerWait.In(key.text) {
 		return nil
 	}
-	if m.probe != nil && m.get(header, ofResponse, ir.Bool).is(0) {
+	if m.probe.lookedAt(nil); m.probe != nil && m.get(header, ofResponse, ir.Bool).is(0) {
 		return emptyText
 	}
 	asked := opaque(ir.String, mix(m.own(header.cell).id, key.id), response|serverWait)

@@ -24,6 +24,10 @@ type activation struct {
 	counted, overItems bool
 	// candidate is set if the loop is to be probed, and wentRound once the survey has seen it repeat.
 	candidate, wentRound bool
+	// near is set if the function that is run holds the loop or calls its helper, and timed once a timer has run in it.
+	near, timed bool
+	// last is set during the pass that stands for all later ones.
+	last bool
 	// sites are the distinct remote calls that the survey met inside.
 	sites   []*model.Call
 	library *policy
@@ -70,7 +74,8 @@ const cheapPass = 150
 // repeat runs a loop: exactly while that is decided and cheap, then once more with all that changes made unknown.
 func (m *machine) repeat(loop *activation) {
 	loop.parent, m.loop = m.loop, loop
-	inner := m.probe.enterLoop()
+	inner, timers := m.probe.enterLoop(), m.timers
+	loop.near = loop.candidate && m.isNear(loop)
 	var entry *state
 	for passes, widened := 0, false; ; passes++ {
 		before := m.steps
@@ -88,11 +93,12 @@ func (m *machine) repeat(loop *activation) {
 		if !exact && !m.widen(nil, loop.start, nil) && !loop.counted && (m.probe == nil || len(loop.exits) > 0) {
 			break
 		}
-		widened = !exact
+		widened, loop.last = !exact, !exact
 	}
 	if m.probe != nil {
 		m.leaveInnerLoop(loop, inner)
 	} else if len(loop.sites) > 0 && loop.wentRound {
+		loop.timed = m.timers > timers
 		m.probeLoop(loop, entry)
 	} else {
 		for _, site := range loop.sites {
@@ -324,6 +330,7 @@ func (m *machine) retryIn(p policy, attempt func() *value) *value {
 		}
 		m.set(result, r)
 		m.set(count, arithmetic(add, ir.Int, count.val, yes))
+		m.probe.lookedAt(nil)
 		goesOn := m.probe != nil && m.isDone(p.context) != model.Yes
 		if m.stayIf(loop, boolean(goesOn)) && m.stayIf(loop, p.again(r)) && m.stayIf(loop, m.compare(less, count.val, p.attempts)) {
 			m.wait(p.wait, []*contextNode{p.context}, p.context == nil)

@@ -13,14 +13,18 @@ import (
 
 // The limits on one run, in instructions. Past the soft one calls are no longer followed; at the hard one the run ends.
 const (
-	surveySteps = 12_000
+	surveySteps = 20_000
 	wholeSteps  = 150_000
-	originSteps = 8_000
-	probeSteps  = 40_000
+	originSteps = 2_500
+	probeSteps  = 15_000
 	// allProbeSteps bounds all the probes of one run together.
-	allProbeSteps = 1_500_000
-	hardFactor    = 4
-	deepestCall   = 28
+	allProbeSteps = 250_000
+	// farProbeSteps bounds those of loops that are far from the function being run, and have runs of their own.
+	farProbeSteps = 15_000
+	// callSteps bounds what one of its calls may take, so that the later ones get their turn.
+	callSteps, retriedCallSteps = 1_600, 6_000
+	hardFactor                  = 4
+	deepestCall                 = 28
 )
 
 var errExhausted = errors.New("out of steps")
@@ -37,6 +41,11 @@ type machine struct {
 	probe    *probe
 
 	steps, softLimit, hardLimit, probed int
+	// nesting counts the runs that wait for this one to trace a value, and callBegan is where the current call's share starts.
+	nesting, callBegan int
+	// followed holds the calls in loops that the survey has reached, and sawKey is set once one has sent a new key.
+	followed map[uint64]bool
+	sawKey   bool
 	// timers counts the timers that were started.
 	timers int
 
@@ -66,7 +75,7 @@ func (p *Program) newMachine(fn *ir.Function, steps int) *machine {
 		Program: p, out: &model.Run{Func: fn}, root: &state{began: began}, began: began, sawDone: &cell{val: no, role: ghost},
 		softLimit: steps + fn.Size, hardLimit: hardFactor * (steps + fn.Size),
 		unknowns: map[uint64]*cell{}, refinements: map[uint64]*cell{}, ghosts: map[uint64]*cell{},
-		contexts: map[uint64]*contextNode{}, retries: map[uint64]*model.Retry{},
+		contexts: map[uint64]*contextNode{}, followed: map[uint64]bool{}, retries: map[uint64]*model.Retry{},
 	}
 	m.at = m.root
 	m.freeze()

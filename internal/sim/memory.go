@@ -19,7 +19,12 @@ func (m *machine) allocate(class ir.Class, initial *value) *value {
 // object returns a pointer to a new, zero struct of a library.
 func (m *machine) object() *value { return m.allocate(ir.Pointer, zeroes[ir.Struct]) }
 
-func (c *cell) pointer() *value { return &value{kind: pointer, class: ir.Pointer, cell: c, id: c.id} }
+func (c *cell) pointer() *value {
+	if c.address == nil {
+		c.address = &value{kind: pointer, class: ir.Pointer, cell: c, id: c.id}
+	}
+	return c.address
+}
 
 func (c *cell) find(name string) *cell {
 	for _, kid := range c.kids {

@@ -154,7 +154,7 @@ func (m *machine) mayBeRemote(callee *value, c *call) bool {
 	if c.name != "" && (ir.Standard(ir.PathOf(c.name)) && m.code(c.name).pkg == nil || known.Waiting.Starts(ir.Base(c.name))) {
 		return false
 	}
-	return callee.has(outside) && !slices.ContainsFunc(c.args, func(v *value) bool {
+	return callee.has(outside) && (m.ownDepth() <= 2 || m.exhaustive()) && !slices.ContainsFunc(c.args, func(v *value) bool {
 		return v.class == ir.Error || v.unboxed().has(response) && m.probe != nil && m.here().ID != m.probe.site.At.ID
 	})
 }
@@ -196,6 +196,9 @@ func (m *machine) guess(c *call, callee *value) *value {
 	}
 	id, t, made := m.identity(c.name, c.args)
 	if callee != nil {
+		if m.probe != nil && c.name == "" {
+			m.probe.guessed = true
+		}
 		id, t = mix(id, callee.id), t|callee.taint&flows
 	}
 	if !standard {
@@ -314,7 +317,7 @@ func (m *machine) detach(fn *value) {
 	m.closures = slices.DeleteFunc(m.closures, func(pending *value) bool { return pending.text == fn.text })
 	if target.pkg == m.home && m.made == nil && (m.frame == nil || m.frame.Depth == 0) {
 		// A handler or command that is declared in place has as much right to be followed as a function.
-		m.softLimit, m.hardLimit = max(m.softLimit, m.steps+surveySteps/2), max(m.hardLimit, m.steps+2*surveySteps)
+		m.softLimit, m.hardLimit = max(m.softLimit, m.steps+surveySteps/8), max(m.hardLimit, m.steps+surveySteps)
 	}
 	loop := m.loop
 	m.loop = nil
@@ -352,6 +355,9 @@ func (m *machine) guessError(c *call, passed *value, id uint64, t taint) *value 
 
 // noteUnknownWait records that unseen code may have paced the retry.
 func (m *machine) noteUnknownWait(c *call) {
+	if m.probe == nil && c.arg(-1).class == ir.Duration && len(c.Results) == 0 {
+		m.timers++
+	}
 	if m.probe == nil || known.Observer(ir.PathOf(c.name)) || isLogging(ir.Base(c.name)) {
 		return
 	}

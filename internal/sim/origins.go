@@ -126,14 +126,14 @@ func (m *machine) traceField(field *value, s slot) *value {
 	if s.class == ir.String && field.has(outside) && !field.has(response) && known.IsKey(s.name) {
 		return field.tainted(keyed)
 	}
-	name := s.owner + "." + s.name
-	t := m.traced[name]
+	if !m.worthTracing(s) {
+		return m.namedField(field, s)
+	}
+	t := m.fields[s]
 	if t == nil {
 		t = &trace{}
-		m.traced[name] = t
-		if pkg := m.Package(s.owner); pkg != nil && !pkg.Dependency {
-			m.traceFieldWriters(s, t)
-		}
+		m.fields[s] = t
+		m.traceFieldWriters(s, t)
 	}
 	// Code that is not visible, or a decoder, may set an exported field.
 	open := ir.IsExported(s.name)
@@ -155,11 +155,29 @@ func (m *machine) traceField(field *value, s slot) *value {
 	return m.namedField(field, s)
 }
 
+// worthTracing limits tracing to the user's types whose makers set up a client, a context or a policy.
+func (m *machine) worthTracing(s slot) bool {
+	worth, ok := m.owners[s.owner]
+	if !ok {
+		if pkg := m.Package(s.owner); pkg != nil && !pkg.Dependency {
+			makers, few := m.writers(s.owner)
+			worth = few && (pkg == m.home || slices.ContainsFunc(makers, func(fn *ir.Function) bool { return fn.Is(ir.Builds) }) ||
+				!slices.ContainsFunc(makers, func(fn *ir.Function) bool { return fn.Size > smallFunction || fn.Is(ir.Sends) }))
+		}
+		m.owners[s.owner] = worth
+	}
+	return worth && m.nesting < 2
+}
+
 func (m *machine) traceFieldWriters(s slot, t *trace) {
 	makers, ok := m.writers(s.owner)
 	changers, visible := m.writers(s.owner + "." + s.name)
 	if !ok || !visible || len(makers) == 0 {
 		t.volatile = len(changers) > 0 || !visible
+		return
+	}
+	if s.class != ir.Pointer && s.class != ir.Interface && s.class != ir.Context && slices.ContainsFunc(changers, func(fn *ir.Function) bool { return fn.Size > smallFunction && !slices.Contains(makers, fn) }) {
+		t.volatile = true
 		return
 	}
 	var seen []*origin
@@ -241,6 +259,7 @@ func (m *machine) origin(fn *ir.Function) *origin {
 	m.moveTo(m.root)
 	maker := m.newMachine(fn, originSteps)
 	maker.made, maker.touched, maker.entered = map[string][]*cell{}, map[string][]*cell{}, map[*ir.Function]bool{}
+	maker.hardLimit, maker.nesting = maker.softLimit, m.nesting+1
 	maker.survey(fn)
 	made := maker.harvest()
 	m.moveTo(at)

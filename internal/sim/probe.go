@@ -41,7 +41,12 @@ type probe struct {
 	outage bool
 
 	// slept and blocked are set if a success is followed by a timed wait, or by any.
-	slept, blocked                                         bool
+	slept, blocked bool
+	// guessed is set if a func value that is not visible was called.
+	guessed bool
+	// looks are the tests that were made of the failure, and opaqueLook is set if there were others.
+	looks                                                  []look
+	opaqueLook                                             bool
 	exited, wentBack, requeued, brokered, prompted, unsure bool
 	watched                                                []*contextNode
 }
@@ -73,11 +78,23 @@ func (m *machine) probeLoop(loop *activation, entry *state) {
 		if _, probed := m.retries[key]; probed {
 			continue
 		}
-		if m.probed > allProbeSteps {
+		if site.Protocol == known.Assumed && !m.exhaustive() && (!loop.timed || !loop.near) {
+			continue
+		}
+		if m.probed > allProbeSteps || m.probed > farProbeSteps && !loop.near && !m.exhaustive() && !m.insideNearLoop(loop) {
 			m.out.Incomplete = true
 			break
 		}
-		retry, decided := m.probeSite(loop, entry, site)
+		var retry *model.Retry
+		decided := true
+		if shape := shapeOf(loop, site); !m.notRetries[shape] {
+			var goesOn bool
+			retry, decided, goesOn = m.probeSite(loop, entry, site)
+			if !decided && !m.exhaustive() {
+				break // the loop is too large to follow, whichever call fails
+			}
+			m.notRetries[shape] = goesOn && retry == nil && site.Protocol != known.Assumed && !loop.frame.code.pkg.Dependency && loop.library == nil
+		}
 		if decided {
 			site.Undecided--
 		}
@@ -89,17 +106,39 @@ func (m *machine) probeLoop(loop *activation, entry *state) {
 	m.steps, m.softLimit, m.hardLimit, loop.frame.defers = steps, soft, hard, defers
 }
 
-func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (retry *model.Retry, decided bool) {
+// insideNearLoop reports whether a loop may be a layer under a retry that the function being run has set up.
+func (m *machine) insideNearLoop(loop *activation) bool {
+	for outer := loop.parent; outer != nil; outer = outer.parent {
+		if outer.near && !outer.overItems && m.probed < allProbeSteps/3 {
+			return true
+		}
+	}
+	return false
+}
+
+// shapeOf identifies a loop and the calls that lead from it to a remote call, whoever has called the loop's function.
+func shapeOf(loop *activation, site *model.Call) uint64 {
+	id := uint64(loop.head)
+	for place := range site.At.Outward() {
+		if id = mix(mix(id, hashText(place.Func.Name)), uint64(place.Instr.Dst)); place.Frame == &loop.frame.Frame {
+			break
+		}
+	}
+	return id
+}
+
+func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (retry *model.Retry, decided, goesOn bool) {
 	success := m.measure(loop, entry, site, model.Success, nil, false)
 	sends := success.out.Sends
+	goesOn = success.wentBack && !success.guessed
 	if success.unsure || len(sends) == 0 || success.wentBack && loop.overItems {
-		return nil, !success.unsure
+		return nil, !success.unsure, goesOn
 	}
 	// A loop that does the same again after a success is periodic, or polls.
 	periodic := success.wentBack && (len(sends) > 1 && sameOperation(sends[0], sends[1]) && sends[0].Route == sends[1].Route ||
 		success.slept && (len(sends) == 1 || sends[0].Target == sends[1].Target))
 	if periodic && (!success.blocked || site.Protocol == known.Assumed) {
-		return nil, true
+		return nil, true, goesOn
 	}
 	retry = &model.Retry{
 		At: loop.at, Call: site, Resumes: success.wentBack || !success.exited, Periodic: periodic, Policy: m.policyPlace(loop),
@@ -108,15 +147,24 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (r
 		retry.Library, retry.Cure = loop.library.name, loop.library.cure
 	}
 	sawStatus := false
+	var probed [][]*probe
 	for _, fault := range faultsOf(site.Protocol) {
 		if fault.Permanent() && !sawStatus {
 			continue
 		}
-		for _, p := range m.variants(loop, entry, site, fault) {
+		if i := slices.IndexFunc(probed, func(earlier []*probe) bool { return standFor(earlier, fault) }); i >= 0 {
+			for _, p := range probed[i] {
+				retry.Outcomes = append(retry.Outcomes, p.outcomeAs(fault))
+			}
+			continue
+		}
+		probed = append(probed, m.variants(loop, entry, site, fault))
+		for _, p := range probed[len(probed)-1] {
 			if p.unsure {
 				m.out.Incomplete = true
-				return nil, false
+				return nil, false, false
 			}
+			goesOn = goesOn || len(p.out.Sends) > 1 && p.out.Sends[0].Route != p.out.Sends[1].Route
 			if !p.repeats(success.wentBack) || periodic && len(p.out.Waits) > 0 {
 				p.out.Sends = p.out.Sends[:min(1, len(p.out.Sends))]
 			}
@@ -127,7 +175,7 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (r
 	}
 	retried := retry.Retried()
 	if len(retried) == 0 || site.Protocol == known.Assumed && !slices.ContainsFunc(retried, sleeps) {
-		return nil, true
+		return nil, true, goesOn
 	}
 	if p := m.measure(loop, entry, site, model.Cancelled, nil, false); !p.unsure && p.repeats(success.wentBack) {
 		retry.Outcomes = append(retry.Outcomes, p.out)
@@ -135,7 +183,7 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (r
 	retry.AfterWrite = slices.ContainsFunc(m.out.Calls, func(c *model.Call) bool {
 		return !slices.Contains(c.Loops, loop.at) && (c.Method == "POST" || c.Method == "PUT" || creating.Starts(c.Method))
 	})
-	return retry, true
+	return retry, true, goesOn
 }
 
 var creating = known.Vocabulary{"create": true, "put": true, "add": true, "insert": true, "register": true}
@@ -383,9 +431,12 @@ func (p *probe) failing() bool { return p != nil && p.sends > 0 && p.out.Fault !
 
 func (p *probe) cancelled() bool { return p.failing() && p.out.Fault == model.Cancelled }
 
-func (p *probe) classified() {
+func (p *probe) classified() { p.classifiedBy(true) }
+
+// classifiedBy records a test of the error, which may or may not tell one kind of network failure from another.
+func (p *probe) classifiedBy(tellsApart bool) {
 	if p.failing() {
-		p.out.Classified = true
+		p.out.Classified, p.opaqueLook = true, p.opaqueLook || tellsApart
 	}
 }
 

@@ -31,11 +31,15 @@ type Program struct {
 	codes     map[string]*code
 	variables map[string]*cell
 	traced    map[string]*trace
-	origins   map[*ir.Function]*origin
-	callers   map[*ir.Package]map[string][]*ir.Function
-	concrete  map[string][]string
-	served    map[*ir.Package]bool
-	reaching  map[*ir.Function]bool
+	fields    map[slot]*trace
+	owners    map[string]bool
+	// notRetries holds the loops and calls that have turned out to go on after a success.
+	notRetries map[uint64]bool
+	origins    map[*ir.Function]*origin
+	callers    map[*ir.Package]map[string][]*ir.Function
+	concrete   map[string][]string
+	served     map[*ir.Package]bool
+	reaching   map[*ir.Function]bool
 }
 
 // NewProgram returns a program as the home package sees it.
@@ -43,7 +47,7 @@ func NewProgram(home *ir.Package, library Library, set settings.Model) *Program 
 	return &Program{
 		library: library, home: home, settings: set,
 		codes: map[string]*code{}, variables: map[string]*cell{},
-		traced: map[string]*trace{}, origins: map[*ir.Function]*origin{},
+		traced: map[string]*trace{}, fields: map[slot]*trace{}, owners: map[string]bool{}, notRetries: map[uint64]bool{}, origins: map[*ir.Function]*origin{},
 		callers: map[*ir.Package]map[string][]*ir.Function{}, concrete: map[string][]string{}, served: map[*ir.Package]bool{},
 		reaching: map[*ir.Function]bool{},
 	}

@@ -22,7 +22,7 @@ func (m *machine) worthEntering(target *code, c *call, bindings []*value) bool {
 	if !m.relevant(target, c, len(bindings) > 0) {
 		return false
 	}
-	if m.steps > m.softLimit || m.frame != nil && m.frame.Depth >= deepestCall {
+	if m.steps > m.softLimit || m.frame != nil && (m.shareSpent() || m.frame.Depth >= deepestCall) {
 		if fn.Is(ir.Sends|ir.Dynamic) && (m.probe != nil || !m.exhaustive() || m.mayReach(fn)) {
 			m.out.Incomplete = true
 			m.abandon()
@@ -32,6 +32,28 @@ func (m *machine) worthEntering(target *code, c *call, bindings []*value) bool {
 	return true
 }
 
+// shareSpent reports whether the current call of the function that is run has had its share of the survey.
+// A retry that the function sets up itself is given much more.
+func (m *machine) shareSpent() bool {
+	if m.probe != nil || m.made != nil || m.exhaustive() {
+		return false
+	}
+	if m.frame.Func.Is(ir.Closure) && ir.Enclosing(m.frame.Func.Name) == ir.Enclosing(m.out.Func.Name) || m.frame.Depth == 0 {
+		m.callBegan = m.steps
+		return false
+	}
+	share := callSteps
+	if m.steps > surveySteps/4 {
+		share /= 4
+	}
+	for loop := m.loop; loop != nil; loop = loop.parent {
+		if loop.candidate && loop.near {
+			share = retriedCallSteps
+		}
+	}
+	return m.steps-m.callBegan > share
+}
+
 func (m *machine) relevant(target *code, c *call, captures bool) bool {
 	fn := target.fn
 	returnsReference := slices.ContainsFunc(fn.Results, ir.Class.Reference)
@@ -39,11 +61,14 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 	switch {
 	case len(fn.Results) == 0 && !fn.Is(ir.Sends|ir.Closure|ir.Promises) && isLogging(ir.Base(fn.Name)) && !hasFunc(c.args):
 		return false
+	case fn.Is(ir.Sends) && m.probe == nil && m.seenAlready():
+		return false
 	case fn.Is(ir.Closure), fn.Is(ir.Promises) && m.made == nil, fn.Is(ir.Builds) && (returnsReference || informed && !fn.Is(ir.Sends)), m.frame == nil:
 		return true
 	case m.made != nil:
-		return fn.Is(ir.Writes) && (informed && !fn.Is(ir.Sends) || target.pkg == m.frame.code.pkg) ||
-			!fn.Is(ir.Sends) && len(fn.Results) > 0 && (fn.Size <= smallFunction || returnsReference && target.pkg == m.frame.code.pkg)
+		near := target.pkg == m.frame.code.pkg && m.frame.Depth < 2
+		return near && (fn.Is(ir.Writes) && informed || returnsReference) ||
+			!fn.Is(ir.Sends) && fn.Size <= smallFunction && (fn.Is(ir.Writes) && informed || len(fn.Results) > 0) && m.frame.Depth < 5
 	case m.probe != nil && (fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic|ir.Writes) && m.nearProbedLoop(target) || slices.ContainsFunc(c.args, func(v *value) bool { return v.has(response | counter) })):
 		return true
 	case m.exhaustive() && (m.mayReach(fn) || fn.Is(ir.Dynamic) && slices.ContainsFunc(c.args, m.carriesCall)):
@@ -57,6 +82,18 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 		return true
 	}
 	return !fn.Is(ir.Sends) && fn.Size <= smallFunction && (len(fn.Results) > 0 || fn.Is(ir.Writes) && informed) && m.incidentalDepth() < 3
+}
+
+// seenAlready reports whether the survey is in a loop's last pass, at a call that an earlier pass has followed.
+// Only a key that is made outside the loop needs a second look.
+func (m *machine) seenAlready() bool {
+	if m.frame == nil || m.loop == nil {
+		return false
+	}
+	at := m.here().ID
+	seen := m.followed[at]
+	m.followed[at] = true
+	return seen && m.loop.last && !m.sawKey
 }
 
 // tellsSomething reports whether what a caller passes, or has at hand, can lead to a finding in the callee.
@@ -110,7 +147,38 @@ func (m *machine) mayBeRetried() bool {
 
 // isCandidate reports whether a loop that is about to run is worth probing in this run.
 func (m *machine) isCandidate() bool {
-	return m.made == nil && (m.ownDepth() <= farthestSetting || m.mayBeRetried() || m.exhaustive())
+	if m.made != nil || m.probe != nil || m.mayBeRetried() || m.softLimit >= wholeSteps {
+		return m.made == nil
+	}
+	// A dependency's loop matters by itself only if the user's code calls that very library.
+	f := m.frame
+	for f.code.pkg.Dependency && f.parent != nil && f.parent.code.pkg == m.frame.code.pkg {
+		f = f.parent
+	}
+	direct := !f.code.pkg.Dependency || f.parent == nil || !f.parent.code.pkg.Dependency || slices.ContainsFunc(m.frame.args, m.madeByUser)
+	return direct && m.ownDepth() <= farthestSetting
+}
+
+// isNear reports whether the function that is run holds a loop, or has set it up through a helper or two.
+func (m *machine) isNear(loop *activation) bool {
+	f, depth := loop.frame, m.ownDepth()
+	switch {
+	case f.code.pkg.Dependency:
+		return depth <= 2 && (f.Depth <= 3 && m.Package(m.out.Func.Name).Dependency || slices.ContainsFunc(f.args, m.madeByUser))
+	case loop.library != nil || hasFunc(f.args):
+		return depth <= 2
+	}
+	return depth == 0 || depth == 1 && !loop.overItems && loop.head >= 0
+}
+
+// madeByUser reports whether a value is the user's operation, or an object that their code had a library make.
+func (m *machine) madeByUser(v *value) bool {
+	if v = v.only().unboxed(); v.kind == function {
+		// A library may have wrapped the operation in a closure of its own.
+		pkg := m.code(v.text).pkg
+		return pkg != nil && !pkg.Dependency || pkg == m.frame.code.pkg
+	}
+	return v.kind == pointer && v.cell.at != nil && (v.cell.at.Caller == nil || !m.code(v.cell.at.Caller.Func.Name).pkg.Dependency)
 }
 
 func takesContext(fn *ir.Function) bool {

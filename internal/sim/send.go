@@ -36,7 +36,7 @@ func (m *machine) decide(c *model.Call, ctx *contextNode) verdict {
 	if m.made != nil {
 		return v
 	}
-	c.Expired = m.expiry(ctx)
+	c.Expired, m.sawKey = m.expiry(ctx), m.sawKey || c.Key.Fresh
 	for loop := m.loop; loop != nil; loop = loop.parent {
 		c.Loops = append(c.Loops, loop.at)
 		known := slices.ContainsFunc(loop.sites, func(site *model.Call) bool { return site.At.ID == c.At.ID })

@@ -14,6 +14,8 @@ type cell struct {
 	parent *cell
 	slot   slot
 	kids   []*cell
+	// address points to the cell.
+	address *value
 	// key is the key of a map entry.
 	key *value
 	id  uint64

@@ -18,7 +18,7 @@ func named(v *value, name string) *value {
 
 // namedField is named for a field, whose tag may state the unit too.
 func (m *machine) namedField(v *value, s slot) *value {
-	if s.class != ir.Int && s.class != ir.Pointer {
+	if s.class != ir.Int && s.class != ir.Pointer || m.frame == nil || !m.frame.Func.Is(ir.Modeled) && m.frame.Depth == 0 {
 		return v
 	}
 	if t := m.typeOf(s.owner); t != nil {
