@@ -258,7 +258,7 @@ func (m *machine) assumeNumbers(op token.Token, x, y *value) {
 			xlo += gap
 		} else if ylo == yhi && xhi == ylo {
 			xhi -= gap
-		} else if p, ok := x.extra.(progress); ok && ylo == yhi && p.step == 1 && p.base <= ylo {
+		} else if p, ok := x.extra.(progress); ok && ylo == yhi && p.step == 1 && p.base <= ylo && !m.frame.branchRejoins() {
 			xhi = ylo - 1 // a counter that stops on equality never passes its limit
 		}
 	default:
@@ -266,6 +266,27 @@ func (m *machine) assumeNumbers(op token.Token, x, y *value) {
 	}
 	m.narrow(x, xlo, xhi)
 	m.narrow(y, ylo, yhi)
+}
+
+// branchRejoins reports whether both sides of the current branch come to one block before they leave their loop.
+func (f *frame) branchRejoins() bool {
+	blocks, end := f.Func.Blocks, len(f.Func.Blocks)
+	if f.loop != nil {
+		end = f.loop.end()
+	}
+	sides := make([]int, end)
+	for i := f.block; i < end; i++ {
+		for side, edge := range blocks[i].Edges {
+			from := sides[i]
+			if i == f.block {
+				from = 1 << side
+			}
+			if edge.To < end {
+				sides[edge.To] |= from
+			}
+		}
+	}
+	return slices.Contains(sides, 1|2)
 }
 
 func (m *machine) narrow(v *value, lo, hi float64) {

@@ -21,8 +21,10 @@ func (m *machine) invoke(c *call) *value {
 		if target := m.code(c.name); target.native != nil {
 			return target.native(m, c)
 		}
-		types := slices.DeleteFunc(slices.Clone(m.implementations(c.instr.Type)), func(typeName string) bool { return m.onlyWraps(typeName, c) })
-		if c.instr.Op != ir.Invoke || c.Shape == ir.GRPCUnary || c.Shape == ir.GRPCStream || len(types) == 0 || len(types) > m.mostImplementations(c) || m.isActive(c) {
+		types := slices.DeleteFunc(slices.Clone(m.implementations(c.instr.Type)), func(typeName string) bool {
+			return m.onlyWraps(typeName, c) || m.Whole && m.isWrapping(typeName, c.instr.Type)
+		})
+		if c.instr.Op != ir.Invoke || c.Shape == ir.GRPCUnary || c.Shape == ir.GRPCStream || len(types) == 0 || len(types) > m.mostImplementations(c) || !m.Whole && m.isActive(c) {
 			return m.callUnknown(receiver, c)
 		}
 		var alternatives []func() *value
@@ -54,6 +56,21 @@ func (p *Program) onlyWraps(typeName string, c *call) bool {
 	t := p.typeOf(typeName)
 	return t != nil && !slices.Contains(t.Methods, ir.Base(c.name)) &&
 		slices.ContainsFunc(t.Fields, func(f ir.Field) bool { return f.Embedded && f.Type == c.instr.Type })
+}
+
+// isWrapping reports whether a type decorates an interface, and it or a helper that points back to it is running.
+func (m *machine) isWrapping(typeName, iface string) bool {
+	typeName = strings.TrimPrefix(typeName, "*")
+	holds := func(holder, held string) bool {
+		t := m.typeOf(holder)
+		return t != nil && slices.ContainsFunc(t.Fields, func(f ir.Field) bool { return strings.TrimPrefix(f.Type, "*") == held })
+	}
+	for f := m.frame; f != nil && holds(typeName, iface); f = f.parent {
+		if f.Func.Is(ir.Method) && (strings.TrimPrefix(f.Func.Params[0].Type, "*") == typeName || holds(f.Func.Params[0].Type, typeName)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isActive reports whether a method of the same name is running: a decorator does not wrap itself.

@@ -14,7 +14,7 @@ import (
 // The limits on one run, in instructions. Past the soft one calls are no longer followed; at the hard one the run ends.
 const (
 	surveySteps = 20_000
-	wholeSteps  = 150_000
+	wholeSteps  = 400_000
 	originSteps = 2_500
 	probeSteps  = 15_000
 	// allProbeSteps bounds all the probes of one run together.
@@ -23,6 +23,7 @@ const (
 	farProbeSteps = 15_000
 	// callSteps bounds what one of its calls may take, so that the later ones get their turn.
 	callSteps, retriedCallSteps = 1_600, 6_000
+	exhaustiveFactor            = 5
 	hardFactor                  = 4
 	deepestCall                 = 28
 )

@@ -81,13 +81,13 @@ func (m *machine) probeLoop(loop *activation, entry *state) {
 		if site.Protocol == known.Assumed && !m.exhaustive() && (!loop.timed || !loop.near) {
 			continue
 		}
-		if m.probed > allProbeSteps || m.probed > farProbeSteps && !loop.near && !m.exhaustive() && !m.insideNearLoop(loop) {
+		if m.probed > m.allowed(allProbeSteps) || m.probed > farProbeSteps && !loop.near && !m.exhaustive() && !m.insideNearLoop(loop) {
 			m.out.Incomplete = true
 			break
 		}
 		var retry *model.Retry
 		decided := true
-		if shape := shapeOf(loop, site); !m.notRetries[shape] {
+		if shape := shapeOf(loop, site); !m.notRetries[shape] && !(m.exhaustive() && inBackground(loop, site)) {
 			var goesOn bool
 			retry, decided, goesOn = m.probeSite(loop, entry, site)
 			if !decided && !m.exhaustive() {
@@ -114,6 +114,17 @@ func (m *machine) insideNearLoop(loop *activation) bool {
 		}
 	}
 	return false
+}
+
+// inBackground reports whether a call is made by a goroutine that a callee of the loop starts and leaves running.
+func inBackground(loop *activation, site *model.Call) bool {
+	last := site.At
+	for last = range site.At.Waited() {
+		if last.Depth <= loop.frame.Depth+1 {
+			return false
+		}
+	}
+	return last.Entry == model.Spawned
 }
 
 // shapeOf identifies a loop and the calls that lead from it to a remote call, whoever has called the loop's function.
@@ -229,7 +240,7 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 		waited: &cell{val: zeroes[ir.Duration], role: ghost}, failure: m.tick(),
 	}
 	f, innermost, block, step := m.frame, m.frame.loop, m.frame.block, m.frame.step
-	m.probe, m.steps, m.softLimit, m.hardLimit = p, 0, probeSteps, 2*probeSteps
+	m.probe, m.steps, m.softLimit, m.hardLimit = p, 0, m.allowed(probeSteps), 2*m.allowed(probeSteps)
 	defer func() {
 		if cause := recover(); cause == errExhausted { //nolint:errorlint // A panic value, never wrapped.
 			p.unsure = true

@@ -66,6 +66,14 @@ func (p *Program) methods(iface, method string) (declared []*ir.Function) {
 // exhaustive reports whether the run has to find every remote call.
 func (m *machine) exhaustive() bool { return m.made == nil && (m.Whole || m.out.Func.Is(ir.Promises)) }
 
+// allowed returns a limit on steps, which is wider where giving up turns a number into "unknown".
+func (m *machine) allowed(steps int) int {
+	if m.exhaustive() {
+		return exhaustiveFactor * steps
+	}
+	return steps
+}
+
 // carriesCall reports whether a value is, or holds, a function or an object that may make a remote call.
 func (m *machine) carriesCall(v *value) (carries bool) {
 	m.reach(v, "", 2, func(_ string, v *value) {

@@ -16,9 +16,9 @@ import (
 type Found map[*ir.Function][]retrymap.Entry
 
 // Find returns the entry points in the packages with the given paths that may reach a remote call.
-func Find(library *summary.Library, paths []string) Found {
+func Find(library *summary.Library, links Links, paths []string) Found {
 	f := finder{library, findRoutes(library), servers(library), map[*ir.Function]retrymap.EntryKind{}}
-	linked := linkedPackages(library)
+	linked := links.from(links.commands...)
 	for _, path := range paths {
 		pkg := library.Package(path)
 		if pkg == nil || pkg.Dependency {
@@ -116,36 +116,6 @@ func servers(library *summary.Library) map[string]bool {
 		}
 	}
 	return types
-}
-
-// linkedPackages returns the user's packages that a main package uses. The others are libraries.
-func linkedPackages(library *summary.Library) map[string]bool {
-	linked := map[string]bool{}
-	var link func(name string)
-	link = func(name string) {
-		pkg := library.Package(ir.PathOf(name))
-		if pkg == nil || pkg.Dependency || linked[pkg.Path] {
-			return
-		}
-		linked[pkg.Path] = true
-		for _, box := range pkg.Boxes {
-			link(box.Concrete)
-		}
-		for _, fn := range pkg.Functions {
-			fn.References(link)
-			for _, c := range fn.Constants {
-				if c.Kind == ir.GlobalName {
-					link(c.Text)
-				}
-			}
-		}
-	}
-	for _, pkg := range library.Own() {
-		if pkg.IsCommand() {
-			link(ir.Qualify(pkg.Path, "main"))
-		}
-	}
-	return linked
 }
 
 // helpers returns the functions that look like a handler or a command only because one passes its work on to them.

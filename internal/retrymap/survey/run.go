@@ -20,11 +20,21 @@ type runner struct {
 	entries entries.Found
 }
 
-func newRunner(library *summary.Library, path string, set settings.Model, found entries.Found) runner {
-	program := sim.NewProgram(library.Package(path), library, set)
+func newRunner(library *summary.Library, links entries.Links, path string, set settings.Model, found entries.Found) runner {
+	beside := links.Beside(path)
+	own := slices.DeleteFunc(slices.Clone(library.Own()), func(pkg *ir.Package) bool { return !beside[pkg.Path] })
+	program := sim.NewProgram(library.Package(path), view{library, slices.Clip(own)}, set)
 	program.Whole = true
 	return runner{program, library, found}
 }
+
+// view is a library without the user's packages that are never in one program with the home package.
+type view struct {
+	*summary.Library
+	own []*ir.Package
+}
+
+func (v view) Own() []*ir.Package { return v.own }
 
 // result is what one run showed of the entry points that it reached.
 type result struct {

@@ -44,7 +44,8 @@ func Operations(ctx context.Context, units []*summary.Unit, paths []string, set 
 }
 
 func runAll(ctx context.Context, library *summary.Library, paths []string, set settings.Model) ([]retrymap.Operation, error) {
-	found := entries.Find(library, paths)
+	links := entries.Link(library)
+	found := entries.Find(library, links, paths)
 	roots := map[string][]*ir.Function{}
 	for fn := range found {
 		root, path := rootOf(library, fn), ir.PathOf(fn.Name)
@@ -67,7 +68,7 @@ func runAll(ctx context.Context, library *summary.Library, paths []string, set s
 			}()
 			// A program remembers what it has traced, so the order must not vary.
 			slices.SortFunc(roots[path], func(a, b *ir.Function) int { return strings.Compare(a.Name, b.Name) })
-			r := newRunner(library, path, set, found)
+			r := newRunner(library, links, path, set, found)
 			for _, root := range roots[path] {
 				if ctx.Err() == nil {
 					results[i] = append(results[i], r.run(root))
