@@ -67,7 +67,8 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 		return true
 	case m.made != nil:
 		near := target.pkg == m.frame.code.pkg && m.frame.Depth < 2
-		return near && (fn.Is(ir.Writes) && informed || returnsReference) ||
+		// A function without parameters, such as init, can write only to package variables.
+		return near && (fn.Is(ir.Writes) && (informed || len(fn.Params) == 0) || returnsReference) ||
 			!fn.Is(ir.Sends) && fn.Size <= smallFunction && (fn.Is(ir.Writes) && informed || len(fn.Results) > 0) && m.frame.Depth < 5
 	case m.probe != nil && (fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic|ir.Writes) && m.nearProbedLoop(target) || slices.ContainsFunc(c.args, func(v *value) bool { return v.has(response | counter) })):
 		return true
