@@ -10,6 +10,9 @@ import (
 
 // invoke calls a method of an interface value.
 func (m *machine) invoke(c *call) *value {
+	if model := natives[c.name]; model != nil && c.args[0].kind == choice && c.args[0].class == ir.Context {
+		return model(m, c) // one node stands for all the contexts, and so one channel for their ends
+	}
 	return m.eachOption(c.args[0], c, func(receiver *value) *value {
 		c := c.to(c.name, append([]*value{receiver}, c.args[1:]...))
 		if receiver.kind == boxed {
