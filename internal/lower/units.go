@@ -31,6 +31,9 @@ func (b *builder) markUnit(c *ir.Constant) {
 	if written, ok := b.units[int64(c.Number)]; ok {
 		c.Unit = written.unit
 		c.SetPos(written.pos)
+		if written.unit != ir.WithUnit && c.Number > 1 && !b.Dependency {
+			b.out.Traits |= ir.Modeled // only a run shows whether it becomes a timeout
+		}
 	}
 }
 

@@ -130,6 +130,9 @@ func (v *value) remainder(x, y *value) {
 		v.lo, v.hi = min(0, max(x.lo, 1-y.hi)), max(0, min(x.hi, y.hi-1))
 	}
 	v.taint &^= grows | power
+	if x.has(clock) && x.class == ir.Int && v.lo != v.hi {
+		v.taint = v.taint&^clock | random // the clock's last digits serve as jitter
+	}
 }
 
 func (v *value) bitwise(op token.Token, x, y *value) {

@@ -51,6 +51,8 @@ func (e *errorInfo) is(want assertion) model.Answer {
 		return model.Yes
 	case e.fault == model.Failed || e.vague:
 		return model.Unknown
+	case e.protocol == known.Twirp:
+		return answer(want.typeName == twirpError)
 	case e.protocol.RPC():
 		return answer(want.isInterface && has("GRPCStatus") || want.typeName == "*"+connectPath+".Error")
 	case !e.overNetwork():
@@ -98,6 +100,10 @@ func (m *machine) errorMethod(info *errorInfo, c *call) *value {
 	switch method := ir.Base(c.name); {
 	case method == "Error":
 		return m.errorText(v, info)
+	case method == "Code" && info.protocol == known.Twirp:
+		// Twirp's codes are strings, so the model cannot tell which of them the code singles out.
+		m.probe.sawStatus(info.fault.Permanent())
+		return literal(twirpCodes[info.fault.GRPCCode()]).tainted(response | status)
 	case method == "Unwrap" && len(c.Results) == 1 && c.Results[0] == ir.Error:
 		if causes := m.unwrap(v); len(causes) > 0 {
 			return causes[0]
@@ -112,6 +118,13 @@ func (m *machine) errorMethod(info *errorInfo, c *call) *value {
 	m.probe.classified()
 	return m.results(c, mix(v.id, hashText(c.name)), v.taint)
 }
+
+const twirpError = "github.com/twitchtv/twirp.Error"
+
+// twirpCodes holds Twirp's name for each code of gRPC.
+var twirpCodes = [...]string{"", "canceled", "unknown", "invalid_argument", "deadline_exceeded", "not_found", "already_exists",
+	"permission_denied", "resource_exhausted", "failed_precondition", "aborted", "out_of_range", "unimplemented", "internal",
+	"unavailable", "data_loss", "unauthenticated"}
 
 // networkMessages are what Go prints for each failure, so that code which matches on the text can be followed.
 var networkMessages = map[model.Fault]string{

@@ -51,6 +51,7 @@ func rpcOption(m *machine, c *call) *value {
 	if len(c.Results) != 1 || c.Results[0] != ir.Interface && c.Results[0] != ir.Func {
 		return m.callOpaque(m.code(c.name), c)
 	}
+	m.checkLimitsOf(c)
 	v := opaque(c.Results[0], mix(m.here().ID, hashText(c.name)), 0)
 	v.filled, v.extra = true, option{ir.Base(c.name), c.args}
 	return v

@@ -84,9 +84,9 @@ func (m *machine) restySet(receiver *value, method string, c *call) {
 		m.put(m.get(receiver, restyHTTP, ir.Pointer), "Transport", c.arg(1))
 	case "SetContext":
 		m.put(receiver, requestContext, c.arg(1))
-	case "SetHeader", "SetHeaderVerbatim":
+	case "SetHeader", "SetHeaderVerbatim", "SetHeaderAny", "SetHeaderVerbatimAny":
 		m.update(m.get(receiver, "Header", ir.Map), headerKey(c.arg(1)), listOf(c.arg(2)))
-	case "SetHeaders":
+	case "SetHeaders", "SetHeaderMultiValues":
 		headers, header := c.arg(1).only(), m.get(receiver, "Header", ir.Map)
 		if headers.kind != pointer || !m.closed(headers.cell) {
 			m.forget(header, lost)

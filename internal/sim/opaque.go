@@ -164,6 +164,7 @@ func (m *machine) callOpaque(target *code, c *call) *value {
 	if c.More == nil {
 		return nothing
 	}
+	m.checkLimitsOf(c)
 	if result, ok := m.callByShape(c.arg(0), c); ok {
 		return result
 	}

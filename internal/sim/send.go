@@ -55,7 +55,7 @@ func (m *machine) sendInProbe(v verdict) verdict {
 	sends := p.out.Sends
 	probed := c.At.ID == p.site.At.ID
 	if probed {
-		c.Route = m.routeTo(p.loop)
+		c.Route = mix(c.Route, m.routeTo(p.loop))
 	}
 	// The same call, written out a second time after the first has failed.
 	inline := !probed && p.failing() && m.at.sent == p.pass && c.Method == p.site.Method && c.Protocol == p.site.Protocol &&
@@ -189,6 +189,9 @@ func (m *machine) describe(c *call, protocol known.Protocol, target *value) *mod
 	}
 	if protocol == known.Dial || protocol == known.SQL {
 		remote.Target = remote.Payload
+	}
+	if drawn := c.arg(-1); protocol == known.SQL && drawn.has(random) {
+		remote.Route = drawn.id // a statement with values that are drawn anew looks for a free one
 	}
 	return remote
 }

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
@@ -70,6 +72,13 @@ func (m *machine) checkUnits(args []*value) {
 		if arg.class == ir.Duration {
 			m.checkUnit(arg)
 		}
+	}
+}
+
+// checkLimitsOf checks the arguments of a library's function whose name says that it takes a timeout or a wait.
+func (m *machine) checkLimitsOf(c *call) {
+	if m.Package(c.name) == nil && slices.ContainsFunc(c.args, func(v *value) bool { return v.class == ir.Duration }) && known.Limits.In(ir.Base(c.name)) {
+		m.checkUnits(c.args)
 	}
 }
 
