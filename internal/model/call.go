@@ -75,6 +75,8 @@ type Call struct {
 	Target, Payload, Headers uint64
 	// Route is equal for calls that a loop reaches with the same arguments.
 	Route uint64
+	// Moved is set if the target, or what the loop passes on, comes from another item than the first attempt's.
+	Moved bool
 	// Loops are the loops around the call, outermost first.
 	Loops []*Place
 	// Undecided counts those of which no probe has shown whether they retry it.

@@ -94,6 +94,8 @@ type Retry struct {
 	Call   *Call
 	// Outcomes has an entry for each path back under each fault, and for each fault that is not retried.
 	Outcomes []*Outcome
+	// OnSentinels are the paths back that the loop takes for its own sentinel errors, which no probed fault yields.
+	OnSentinels []*Outcome
 	// Resumes is set if the loop goes on to other work after a success.
 	Resumes bool
 	// Periodic is set if it even makes the same call again. Only its paths back that skip the pause are recorded.
@@ -150,6 +152,8 @@ type Outcome struct {
 	Attempts int
 	// Bounded is set if a count, a clock or something unknown can end the retry.
 	Bounded bool
+	// Counted is set if a count can.
+	Counted bool
 	// TimeLimit is the elapsed time that ends it, and Started is where that time is counted from.
 	TimeLimit *Amount
 	Started   *Place

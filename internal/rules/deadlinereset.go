@@ -22,14 +22,14 @@ func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 		// Where the caller has no deadline either, passing its context on cures nothing.
 		if hand := c.At.AtHand(); hand != nil && (hand.Hand.Deadline() != model.No || c.Context.Deadline() != model.No) &&
-			!(c.Stream && c.Context.CanEnd() && c.At.Frame != hand.Frame) && !hangsInHelper(c) {
-			verdicts = j.reset(verdicts, c.Context, c.At, j.operation(c))
+			!(c.Stream && c.Context.CanEnd() && inGoroutine(c.At)) && !hangsInHelper(c) {
+			verdicts = j.reset(verdicts, run, c.Context, c.At, j.operation(c))
 		}
 	}
 	for _, ctx := range run.Timeouts {
 		outlives := func(use *model.Place) bool { return use.AtHand() == nil || cleansUp(use, use.AtHand().Frame) }
 		if ctx.Released != nil && ctx.Released.AtHand() != nil && !slices.ContainsFunc(usesOf(run, ctx), outlives) {
-			verdicts = j.reset(verdicts, ctx, ctx.At, "the timeout in "+j.function(ctx.At))
+			verdicts = j.reset(verdicts, run, ctx, ctx.At, "the timeout in "+j.function(ctx.At))
 		}
 	}
 	return verdicts
@@ -53,18 +53,21 @@ func usesOf(run *model.Run, ctx *model.Context) []*model.Place {
 	return uses
 }
 
-func (j *judge) reset(verdicts []verdict, ctx *model.Context, use *model.Place, what string) []verdict {
+func (j *judge) reset(verdicts []verdict, run *model.Run, ctx *model.Context, use *model.Place, what string) []verdict {
 	hand, roots := use.AtHand(), ctx.Roots()
 	if hand == nil || len(roots) != 1 || !roots[0].Rootless() || roots[0].At == nil || !j.isOwn(roots[0].At) {
 		return verdicts
 	}
 	root := roots[0]
+	if root.Origin == model.Uncancel && !onlyReads(run, ctx) {
+		return verdicts // WithoutCancel says that the work is meant to finish
+	}
 	made := root.At
 	if root.Stored {
 		made = cmp.Or(j.inHome(use), use)
 	}
 	// A function of another package that has a context of its own answers for itself.
-	if !j.isHome(made) && made.AtHand() != nil && !j.isHome(made.AtHand()) || root.Origin == model.Implicit && made.Depth-hand.Depth > 1 {
+	if root.Origin != model.Implicit && !j.isHome(made) && made.AtHand() != nil && !j.isHome(made.AtHand()) || root.Origin == model.Implicit && made.AtHand() != nil && made.Depth-made.AtHand().Depth > 1 {
 		return verdicts
 	}
 	if made.AfterDone || use.AfterDone || made.Depth-hand.Depth > farthestHelper || cleansUp(use, hand.Frame) || cleansUp(made, hand.Frame) ||
@@ -88,4 +91,22 @@ func onError(p *model.Place, outermost *model.Frame) bool {
 		}
 	}
 	return false
+}
+
+func inGoroutine(p *model.Place) bool {
+	return slices.ContainsFunc(p.Inward(), func(place *model.Place) bool { return place.Entry == model.Spawned })
+}
+
+// onlyReads reports whether a context serves only calls that change nothing, so that there is no reason to see them through.
+func onlyReads(run *model.Run, ctx *model.Context) bool {
+	reads := false
+	for _, c := range run.Calls {
+		if c.Context.Any(func(step *model.Context) bool { return step == ctx }) {
+			if reads = known.Reading.Starts(c.Method); !reads {
+				return false
+			}
+		}
+	}
+	uses := usesOf(run, ctx)
+	return reads || len(uses) > 0 && !slices.ContainsFunc(uses, func(use *model.Place) bool { return !known.Reading.Starts(ir.Base(use.Instr.Name)) })
 }

@@ -10,8 +10,9 @@ import (
 
 // retryCap reports a retry with a path back on which nothing bounds the attempts or the total time.
 func retryCap(j *judge, r *model.Retry) *verdict {
-	retried := r.Retried()
+	retried := slices.Concat(r.Retried(), r.OnSentinels)
 	i := slices.IndexFunc(retried, (*model.Outcome).Endless)
+	counted := slices.ContainsFunc(retried, func(o *model.Outcome) bool { return o.Counted })
 	if i < 0 || r.Brokered || r.Library != "" && r.Call.Service == r.Library {
 		return nil
 	}
@@ -23,14 +24,18 @@ func retryCap(j *judge, r *model.Retry) *verdict {
 		problem = "is put back on the queue without limit"
 	case j.keepsLinkUp(r, o, ctx):
 		return nil
+	case counted && !slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.FromServer }) && (ctx == nil || ctx.Deadline() != model.Yes):
+		problem = "is retried without limit on a path that does not advance the count"
+	case slices.Contains(r.OnSentinels, o):
+		return nil
+	case o.Fault.Permanent() && r.Always(o.Fault) != nil && (ctx == nil || ctx.Deadline() != model.Yes && len(o.Watches) == 0):
+		problem = "is retried without limit for as long as the answer is " + o.Fault.String()
 	case ctx != nil && ctx.Deadline() == model.No:
 		problem = "is retried until a context ends that has no deadline"
 	case ctx != nil && ctx.Deadline() == model.Unknown && j.strict:
 		problem = "is retried until a context ends that cannot be shown to have a deadline"
 	case ctx != nil:
 		return nil
-	case slices.ContainsFunc(retried, func(other *model.Outcome) bool { return other.Bounded }):
-		problem = "is retried without limit on a path that does not advance the count"
 	}
 	return j.ofPolicy(r, &verdict{
 		rule:    finding.RetryCap,

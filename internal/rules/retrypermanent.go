@@ -25,7 +25,7 @@ func retryPermanent(j *judge, r *model.Retry) *verdict {
 			continue
 		}
 		first, second := o.Sends[0], o.Sends[1]
-		if first.Payload != second.Payload || first.Headers != second.Headers ||
+		if first.Payload != second.Payload || first.Headers != second.Headers && o.Named ||
 			slices.Contains(credentials, fault) && o.Named && (len(o.Between) > 0 || o.Attempts == 2 || o.Changed) ||
 			slices.Contains(notYet, fault) && o.Named && (r.AfterWrite || r.Always(500) == nil && r.Always(model.Unavailable) == nil) {
 			continue

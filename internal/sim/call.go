@@ -55,7 +55,7 @@ func (m *machine) makeFunc(in *ir.Instr, parts []*value) *value {
 	if in.Op == ir.Bind {
 		v.extra = boundMethod{in.More, in.Index == 1}
 	} else if fn := m.code(in.Name).fn; m.probe == nil && fn != nil && !fn.InVariable() && m.frame.code.pkg == m.Package(m.out.Func.Name) &&
-		(fn.Is(ir.Sends|ir.Modeled|ir.MayRetry|ir.Promises) && m.made == nil && m.ownDepth() == 0 || m.made != nil && fn.Is(ir.Writes) && m.frame.Depth == 0) {
+		(fn.Is(ir.Sends|ir.Modeled|ir.MayRetry|ir.Promises) && m.made == nil && m.ownDepth() <= 1 || m.made != nil && fn.Is(ir.Writes) && m.frame.Depth == 0) {
 		m.closures = append(m.closures, v)
 	}
 	return v
@@ -244,23 +244,30 @@ func (m *machine) plausibleReturns(f *frame) []ending {
 	if m.probe != nil {
 		return m.probe.plausible(returns)
 	}
-	i := slices.IndexFunc(returns, func(r ending) bool { return !failed(r.result) })
-	switch {
-	case i < 0:
-	case f.parent == nil:
-		return slices.DeleteFunc(returns, func(r ending) bool { return failed(r.result) })
-	case returns[i].result.kind == tuple:
-		for j, r := range returns {
-			if failed(r.result) {
-				parts := slices.Clone(r.result.parts)
-				for k, part := range parts {
-					if part.isZero() && part.class != ir.Bool {
-						parts[k] = returns[i].result.parts[k]
-					}
-				}
-				returns[j].result = tupleOf(parts...)
+	succeeded := slices.DeleteFunc(slices.Clone(returns), func(r ending) bool { return failed(r.result) })
+	if len(succeeded) == 0 || len(succeeded) == len(returns) {
+		return returns
+	}
+	if first := &succeeded[0]; f.parent != nil {
+		first.result = m.orFailure(first.result, returns)
+	}
+	return succeeded
+}
+
+// orFailure returns the results of a success with an error, and flags, that may be those of any other return.
+func (m *machine) orFailure(result *value, returns []ending) *value {
+	err := opaque(ir.Error, m.tick(), lost)
+	if result.kind != tuple {
+		return err
+	}
+	parts := slices.Clone(result.parts)
+	parts[len(parts)-1] = err
+	for i, part := range parts {
+		for _, r := range returns {
+			if part.class == ir.Bool && len(r.result.parts) == len(parts) {
+				parts[i] = join(parts[i], r.result.parts[i], reason{id: err.id})
 			}
 		}
 	}
-	return returns
+	return tupleOf(parts...)
 }

@@ -26,6 +26,18 @@ func (m *machine) indexAddress(container, index *value, class ir.Class) *value {
 }
 
 func (m *machine) index(container, index *value, class ir.Class) *value {
+	v := m.elementAt(container, index, class)
+	if container.has(moved) {
+		return v.tainted(moved)
+	}
+	// Only the probed loop's own way through a list counts, not that of a helper which reads all of one.
+	if p := m.probe; p != nil && m.loop == p.loop && class != ir.Duration {
+		return p.pick(v, index.id)
+	}
+	return v
+}
+
+func (m *machine) elementAt(container, index *value, class ir.Class) *value {
 	container = container.only()
 	n, exact := index.exact()
 	id := mix(container.id, index.id)
@@ -62,6 +74,14 @@ func (m *machine) index(container, index *value, class ir.Class) *value {
 }
 
 func (m *machine) reslice(in *ir.Instr, args []*value) *value {
+	v := m.part(in, args)
+	if args[1].is(0) || in.Class != ir.Slice {
+		return v
+	}
+	return m.probe.pick(v, m.tick()) // what is left once an item has been taken
+}
+
+func (m *machine) part(in *ir.Instr, args []*value) *value {
 	v, low := args[0].only(), args[1]
 	switch {
 	case in.Index < 0:

@@ -73,7 +73,7 @@ func (m *machine) delayOf(channel *value) (delay *value) {
 
 func (m *machine) take(channel *value, class ir.Class) (v, ok *value) {
 	if !m.hasItem(channel) {
-		return m.fresh(class, outside), m.fresh(ir.Bool, outside)
+		return m.probe.pick(m.fresh(class, outside), m.tick()), m.fresh(ir.Bool, outside)
 	}
 	item := m.itemOf(channel)
 	v, there := presence(item.val, class)

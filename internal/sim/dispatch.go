@@ -25,10 +25,14 @@ func (m *machine) invoke(c *call) *value {
 			return target.native(m, c)
 		}
 		types := slices.DeleteFunc(slices.Clone(m.implementations(c.instr.Type)), func(typeName string) bool {
-			return m.onlyWraps(typeName, c) || m.Whole && m.isWrapping(typeName, c.instr.Type)
+			return m.onlyWraps(typeName, c) || m.isActive(typeName, c) || m.Whole && m.isWrapping(typeName, c.instr.Type)
 		})
-		if c.instr.Op != ir.Invoke || c.Shape == ir.GRPCUnary || c.Shape == ir.GRPCStream || len(types) == 0 || len(types) > m.mostImplementations(c) || !m.Whole && m.isActive(c) {
+		if c.instr.Op != ir.Invoke || c.Shape == ir.GRPCUnary || c.Shape == ir.GRPCStream || len(types) == 0 || len(types) > m.mostImplementations(c) {
 			return m.callUnknown(receiver, c)
+		}
+		if len(types) > 1 {
+			m.guesses++
+			defer func() { m.guesses-- }()
 		}
 		var alternatives []func() *value
 		for _, typeName := range types {
@@ -48,7 +52,7 @@ func (m *machine) mostImplementations(c *call) int {
 	if m.Whole && slices.ContainsFunc(m.methods(c.instr.Type, c.name), m.mayReach) {
 		return 24
 	}
-	if m.mayBeRetried() {
+	if m.mayBeRetried() && m.guesses == 0 {
 		return mostOptions // what holds for any of them holds for the retry
 	}
 	return 1
@@ -76,10 +80,10 @@ func (m *machine) isWrapping(typeName, iface string) bool {
 	return false
 }
 
-// isActive reports whether a method of the same name is running: a decorator does not wrap itself.
-func (m *machine) isActive(c *call) bool {
+// isActive reports whether a method of a type is running: a decorator does not wrap itself.
+func (m *machine) isActive(typeName string, c *call) bool {
 	for f := m.frame; f != nil; f = f.parent {
-		if f.Func.Is(ir.Method) && ir.Base(f.Func.Name) == ir.Base(c.name) {
+		if rest, ok := strings.CutPrefix(f.Func.Name, strings.TrimPrefix(typeName, "*")); ok && strings.HasPrefix(rest, ".") && ir.Base(rest) == ir.Base(c.name) {
 			return true
 		}
 	}

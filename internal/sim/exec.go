@@ -256,7 +256,11 @@ func (m *machine) executeOnCollection(in *ir.Instr, args []*value) *value {
 	case ir.Range:
 		return m.startRange(args[0])
 	case ir.Next:
-		return m.next(args[0], in.More.Results)
+		item := m.next(args[0], in.More.Results)
+		if m.probe != nil && m.loop == m.probe.loop {
+			return tupleOf(item.parts[0], m.probe.pick(item.parts[1], item.parts[1].id), m.probe.pick(item.parts[2], item.parts[1].id))
+		}
+		return item
 	case ir.Send:
 		m.sendOn(args[0], args[1])
 	case ir.Receive:

@@ -203,6 +203,9 @@ func errorsIs(m *machine, c *call) *value {
 	if err.has(response) {
 		m.probe.classifiedBy(wanted == nil || wanted.sentinel != "context.Canceled" && ir.Standard(ir.PathOf(wanted.sentinel)))
 	}
+	if p := m.probe; p != nil && m.frame == p.loop.frame && wanted != nil && m.Package(wanted.sentinel) != nil {
+		p.sentinels = true
+	}
 	found := m.search(err, 0, func(v *value) *value {
 		info, modeled := v.extra.(*errorInfo)
 		switch {
@@ -237,7 +240,7 @@ func errorsIs(m *machine, c *call) *value {
 // isPrivateError reports whether a sentinel is one that a remote call cannot return: a driver knows none of the user's.
 func (m *machine) isPrivateError(sentinel string, of *errorInfo) bool {
 	pkg := m.Package(sentinel)
-	return sentinel != "" && pkg != nil && (of.protocol != known.Assumed || !ir.IsExported(sentinel))
+	return sentinel != "" && pkg != nil && of.protocol != known.HTTP && !of.protocol.RPC() && (of.protocol != known.Assumed || !ir.IsExported(sentinel))
 }
 
 // assertedType returns what errors.As looks for, from the variable that it is to fill.

@@ -108,7 +108,7 @@ func dialGRPC(m *machine, c *call) *value {
 		o, _ := extraOf[option](v)
 		timed = timed || o.name == "WithTimeout"
 	}
-	v := opaque(ir.Pointer, mix(m.fingerprint(conn.target, 1), conn.at.ID), 0)
+	v := opaque(ir.Pointer, mix(m.fingerprint(conn.target, 1), conn.at.ID), conn.target.taint&moved)
 	v.filled, v.extra = true, conn
 	if !conn.blocking || strings.HasSuffix(c.name, "NewClient") {
 		return tupleOf(v, m.guessError(c.to(c.name, nil), nil, 0, 0))
@@ -156,6 +156,7 @@ func (m *machine) callStub(receiver *value, c *call) *value {
 	remote := model.Call{
 		Protocol: s.protocol, Service: c.Service, Method: ir.Base(c.name), Stream: c.Shape == ir.GRPCStream,
 		Target: mix(m.fingerprint(receiver, 1), hashText(c.name)), Key: model.Key{Name: c.KeyField},
+		Moved: receiver.has(moved) || s.via.has(moved) || s.url.has(moved) || m.probe != nil && m.probe.loop.overItems && m.hasMoved(c.arg(first+1)),
 	}
 	var v verdict
 	if s.protocol == known.GRPC {
@@ -301,7 +302,7 @@ func connInvoke(m *machine, c *call) *value {
 	if c.name == grpcPath+".Invoke" {
 		via, args = c.args[4], c.args
 	}
-	remote := model.Call{Protocol: known.GRPC, Target: mix(m.fingerprint(via, 1), args[1].id)}
+	remote := model.Call{Protocol: known.GRPC, Target: mix(m.fingerprint(via, 1), args[1].id), Moved: via.has(moved)}
 	remote.Service, remote.Method, _ = strings.Cut(strings.TrimPrefix(args[1].text, "/"), "/")
 	if t := m.typeOf(args[2].text); t != nil && args[2].kind == boxed {
 		if i := slices.IndexFunc(t.Fields, func(f ir.Field) bool { return known.IsKey(f.Name) }); i >= 0 {

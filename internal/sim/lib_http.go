@@ -189,6 +189,7 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 			c.Method = options[i]
 		}
 	}
+	c.Moved = m.hasMoved(url) || m.probe != nil && m.probe.loop.overItems && m.hasMoved(header, m.contentOf(body))
 	m.describeKey(c, header, url, body, via.addsKey)
 	c.ReadOnly = c.ReadOnly || m.readsOnly(c.URL)
 	c.Stream = slices.ContainsFunc(m.entries(header), func(e entry) bool {
@@ -203,6 +204,7 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 			c.Limit = model.Unknown
 		}
 		if rpc := step.via.rpc; rpc != nil {
+			c.Moved = c.Moved || rpc.Moved
 			c.Protocol, c.Method, c.Service, c.Key, c.Payload, c.Stream = rpc.Protocol, rpc.Method, rpc.Service, rpc.Key, rpc.Payload, rpc.Stream
 		}
 	}
@@ -245,9 +247,9 @@ func (m *machine) respond(v verdict, request *value) *value {
 	case !v.unknown:
 		code.lo, code.hi = http.StatusOK, http.StatusPartialContent
 	}
-	answer := m.allocate(ir.Pointer, opaque(ir.Struct, v.id, response))
-	header := m.allocate(ir.Map, opaque(ir.Map, mix(v.id, 113), response))
-	body := opaque(ir.Interface, mix(v.id, 127), response)
+	answer := m.allocate(ir.Pointer, opaque(ir.Struct, v.id, v.taint()))
+	header := m.allocate(ir.Map, opaque(ir.Map, mix(v.id, 113), v.taint()))
+	body := opaque(ir.Interface, mix(v.id, 127), v.taint())
 	body.filled = true
 	m.put(header, ofResponse, boolean(v.fault == http.StatusTooManyRequests || v.fault == http.StatusServiceUnavailable))
 	m.put(answer, "StatusCode", code)

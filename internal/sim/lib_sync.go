@@ -99,6 +99,8 @@ func atomicCall(m *machine, c *call) *value {
 		}
 	case strings.HasPrefix(base, "Load") && local && len(c.Results) == 1 && c.Results[0] == ir.Int:
 		return m.load(target, ir.Int)
+	case strings.HasPrefix(base, "Load") && len(c.Results) == 1 && c.Results[0] != ir.Bool && m.probe != nil:
+		return opaque(c.Results[0], mix(target.id, m.probe.failure), lost)
 	case local:
 		m.store(target, m.fresh(ir.Int, lost))
 	}

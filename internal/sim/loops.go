@@ -133,7 +133,8 @@ func (m *machine) widen(older, start *state, done map[*cell]bool) (changed bool)
 		}
 		if v := w.value(earlier[i], ch.b, ch.a, 2); v != ch.a {
 			m.set(ch.cell, v)
-			if changed = true; done != nil {
+			// A cell that an earlier pass of a probe has made, and then left behind, holds no state of the loop.
+			if changed = changed || done == nil || ch.cell.born < m.probe.failure; done != nil {
 				done[ch.cell] = true
 			}
 		}

@@ -44,9 +44,11 @@ type machine struct {
 	steps, softLimit, hardLimit, probed int
 	// nesting counts the runs that wait for this one to trace a value, and callBegan is where the current call's share starts.
 	nesting, callBegan int
-	// followed holds the calls in loops that the survey has reached, and sawKey is set once one has sent a new key.
+	// followed holds the calls in loops that have led to a remote call, and sawKey is set once one has sent a new key.
 	followed map[uint64]bool
 	sawKey   bool
+	// guesses counts the running calls whose implementation is one of several.
+	guesses int
 	// timers counts the timers that were started.
 	timers int
 

@@ -94,6 +94,9 @@ func (m *machine) skip(target *code, c *call, bindings []*value) *value {
 		if target.fn.Is(ir.Writes|ir.Dynamic|ir.Modeled) && (class.Numeric() || class == ir.Error || advancing.In(ir.Base(c.name))) {
 			id = m.tick()
 		}
+		if advancing.In(ir.Base(c.name)) && m.probe != nil && m.probe.sends > 0 {
+			t |= moved
+		}
 		if class == ir.Error && m.probe != nil && t&response == 0 {
 			return nilError
 		}
@@ -208,6 +211,9 @@ func (m *machine) guess(c *call, callee *value) *value {
 	}
 	if m.probe.failing() && slices.ContainsFunc(c.args, failed) {
 		t |= response // however the error was made, the probed call is all that fails
+	}
+	if advancing.In(base) && m.probe != nil && m.probe.sends > 0 {
+		t |= moved
 	}
 	changes := advancing.In(base) || standard && !isPure(path) || base == "Decode"
 	if m.probe != nil && t&input != 0 {

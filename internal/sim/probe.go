@@ -42,6 +42,12 @@ type probe struct {
 
 	// slept and blocked are set if a success is followed by a timed wait, or by any.
 	slept, blocked bool
+	// lostExit is set if something that was not followed may end the loop, and sentinels if it tests for errors of its own.
+	lostExit, sentinels bool
+	// lastWaits is how many waits came before the current pass.
+	lastWaits int
+	// picked holds the items that were chosen before the first attempt.
+	picked map[uint64]bool
 	// guessed is set if a func value that is not visible was called.
 	guessed bool
 	// looks are the tests that were made of the failure, and opaqueLook is set if there were others.
@@ -175,7 +181,7 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (r
 				m.out.Incomplete = true
 				return nil, false, false
 			}
-			goesOn = goesOn || len(p.out.Sends) > 1 && p.out.Sends[0].Route != p.out.Sends[1].Route
+			goesOn = goesOn || len(p.out.Sends) > 1 && p.out.Sends[1].Moved
 			if !p.repeats(success.wentBack) || periodic && len(p.out.Waits) > 0 {
 				p.out.Sends = p.out.Sends[:min(1, len(p.out.Sends))]
 			}
@@ -191,6 +197,13 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (r
 	if p := m.measure(loop, entry, site, model.Cancelled, nil, false); !p.unsure && p.repeats(success.wentBack) {
 		retry.Outcomes = append(retry.Outcomes, p.out)
 	}
+	if site.Protocol != known.Assumed && slices.ContainsFunc(probed[0], func(p *probe) bool { return p.sentinels }) && probed[0][0].out.Fault != model.Failed {
+		for _, p := range m.variants(loop, entry, site, model.Failed) {
+			if !p.unsure && p.repeats(success.wentBack) {
+				retry.OnSentinels = append(retry.OnSentinels, p.out)
+			}
+		}
+	}
 	retry.AfterWrite = slices.ContainsFunc(m.out.Calls, func(c *model.Call) bool {
 		return !slices.Contains(c.Loops, loop.at) && (c.Method == "POST" || c.Method == "PUT" || creating.Starts(c.Method))
 	})
@@ -205,15 +218,30 @@ func sleeps(o *model.Outcome) bool {
 
 func sameOperation(a, b *model.Call) bool { return a.Target == b.Target && a.Payload == b.Payload }
 
-// repeats reports whether the second call is the first again. If a success ends the loop,
-// the payload may differ, as by an attempt number, unless it is the next item or someone's next answer.
+// repeats reports whether the second call is the first again. Where a success ends the loop,
+// it is unless the loop is seen to move on to another endpoint or item: a payload may hold the attempt's number.
 func (p *probe) repeats(resumes bool) bool {
 	sends := p.out.Sends
-	if len(sends) < 2 || p.prompted || sends[0].Route != sends[1].Route {
+	if len(sends) < 2 || p.prompted {
 		return false
 	}
-	return sameOperation(sends[0], sends[1]) ||
-		sends[0].Target == sends[1].Target && !resumes && !p.loop.overItems && p.site.Protocol != known.Assumed
+	first, second := sends[0], sends[1]
+	if resumes {
+		return sameOperation(first, second) && first.Route == second.Route
+	}
+	return first.URL == second.URL && !second.Moved
+}
+
+// pick marks an item that a loop takes, if it is not one that the first attempt had.
+func (p *probe) pick(v *value, which uint64) *value {
+	switch {
+	case p == nil:
+	case p.sends == 0:
+		p.picked[which] = true
+	case !p.picked[which] && !v.has(unstable):
+		return v.tainted(moved)
+	}
+	return v
 }
 
 // variants probes each path back that an unknown detail of the failure selects.
@@ -237,7 +265,7 @@ func (m *machine) variants(loop *activation, entry *state, site *model.Call, fau
 func (m *machine) measure(loop *activation, entry *state, site *model.Call, fault model.Fault, choices map[*ir.Instr]bool, outage bool) *probe {
 	p := &probe{
 		loop: loop, site: site, out: &model.Outcome{Fault: fault}, choices: choices, outage: outage,
-		waited: &cell{val: zeroes[ir.Duration], role: ghost}, failure: m.tick(),
+		waited: &cell{val: zeroes[ir.Duration], role: ghost}, failure: m.tick(), picked: map[uint64]bool{},
 	}
 	f, innermost, block, step := m.frame, m.frame.loop, m.frame.block, m.frame.step
 	m.probe, m.steps, m.softLimit, m.hardLimit = p, 0, m.allowed(probeSteps), 2*m.allowed(probeSteps)
@@ -248,6 +276,7 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 		} else if cause != nil {
 			panic(cause)
 		}
+		p.conclude()
 		m.probe, m.frame, m.loop, m.probed = nil, f, loop, m.probed+m.steps
 		f.loop, f.block, f.step = innermost, block, step
 	}()
@@ -255,20 +284,22 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 	var older *state
 	widened := map[*cell]bool{}
 	for p.pass = 1; ; p.pass++ {
+		p.lastWaits = len(p.out.Waits)
 		back := m.pass(loop)
 		if back == nil {
 			p.bound(len(p.out.Sends))
+			p.out.Counted = p.out.Retried()
 			return p
 		}
 		p.wentBack = p.wentBack || back.sent > 0
 		m.resume(back)
 		start := loop.start
 		switch {
-		case fault == model.Success && (p.pass == exactPasses || loop.overItems), p.pass >= exactPasses && !p.repeats(false):
+		case fault == model.Success && (p.pass == exactPasses || loop.overItems), p.pass >= exactPasses && !p.repeats(false) && !p.repeats(true):
 			return p
 		case p.pass >= exactPasses:
 			changed := m.widen(older, start, widened)
-			if p.late && (len(widened) == 0 || !changed && p.pass >= exactPasses+2) || p.pass == exactPasses+latePasses {
+			if p.late && (len(widened) == 0 || !changed && p.pass >= exactPasses+2 && !p.waitGrows()) || p.pass == exactPasses+latePasses {
 				p.out.Bounded = p.out.Bounded || changed || back.sent < p.pass
 				return p
 			}
@@ -276,6 +307,19 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 		}
 		older = start
 	}
+}
+
+func (p *probe) waitGrows() bool {
+	return slices.ContainsFunc(p.out.Waits[min(p.lastWaits, len(p.out.Waits)):], func(w model.Wait) bool { return w.Amount.Growing })
+}
+
+// conclude marks the waits of the last pass, which has had any clamp applied.
+func (p *probe) conclude() {
+	for i := p.lastWaits; p.late && i < len(p.out.Waits); i++ {
+		p.out.Waits[i].Late = true
+	}
+	// An unknown that is no limit on the count may be a judgement of the failure.
+	p.out.Doubtful = p.out.Doubtful || p.lostExit && !p.out.Counted
 }
 
 // end returns the index after a loop's last block; the recursion of a function spans all of them.
@@ -339,6 +383,8 @@ func (p *probe) mayEnd(why reason, attempts int) {
 			out.TimeLimit, out.Started = &limit, why.hint.started
 		}
 	}
+	out.Counted = out.Counted || why.cause&counter != 0
+	p.lostExit = p.lostExit || why.cause&lost != 0 && why.cause&clock == 0
 	switch {
 	case why.hint != nil && why.hint.passes >= 0:
 		p.bound(attempts + int(min(why.hint.passes, noLimit)))
@@ -484,7 +530,7 @@ func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
 	if amount.kind != number {
 		amount = m.fresh(ir.Duration, lost)
 	}
-	w := model.Wait{At: m.here(), Amount: amount.amount(), Late: p.late && p.pass > exactPasses+1, Stoppable: stoppable}
+	w := model.Wait{At: m.here(), Amount: amount.amount(), Stoppable: stoppable}
 	if w.Timer = w.At; w.At.Instr.Op != ir.Call {
 		w.Timer = p.timer
 	}

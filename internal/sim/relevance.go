@@ -88,13 +88,7 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 // seenAlready reports whether the survey is in a loop's last pass, at a call that an earlier pass has followed.
 // Only a key that is made outside the loop needs a second look.
 func (m *machine) seenAlready() bool {
-	if m.frame == nil || m.loop == nil {
-		return false
-	}
-	at := m.here().ID
-	seen := m.followed[at]
-	m.followed[at] = true
-	return seen && m.loop.last && !m.sawKey
+	return m.frame != nil && m.loop != nil && m.loop.last && !m.sawKey && m.followed[m.here().ID]
 }
 
 // tellsSomething reports whether what a caller passes, or has at hand, can lead to a finding in the callee.

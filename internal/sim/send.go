@@ -45,6 +45,9 @@ func (m *machine) decide(c *model.Call, ctx *contextNode) verdict {
 		}
 	}
 	slices.Reverse(c.Loops)
+	for place := c.At.Caller; place != nil && m.loop != nil; place = place.Caller {
+		m.followed[place.ID] = true
+	}
 	c.Undecided = len(c.Loops)
 	m.out.Calls = append(m.out.Calls, c)
 	return v
@@ -55,7 +58,8 @@ func (m *machine) sendInProbe(v verdict) verdict {
 	sends := p.out.Sends
 	probed := c.At.ID == p.site.At.ID
 	if probed {
-		c.Route = mix(c.Route, m.routeTo(p.loop))
+		route, moves := m.routeTo(p.loop)
+		c.Route, c.Moved = mix(c.Route, route), c.Moved || moves
 	}
 	// The same call, written out a second time after the first has failed.
 	inline := !probed && p.failing() && m.at.sent == p.pass && c.Method == p.site.Method && c.Protocol == p.site.Protocol &&
@@ -111,7 +115,7 @@ func (v verdict) error() *value {
 	case v.fault == model.Success || v.fault.IsStatus():
 		return nilError
 	}
-	e := opaque(ir.Error, v.id, response)
+	e := opaque(ir.Error, v.id, response|moved) // an address that the error names is another one
 	e.filled, e.extra = true, &errorInfo{fault: v.fault, protocol: v.call.Protocol}
 	return e
 }
@@ -178,6 +182,7 @@ func (m *machine) contextAmong(args []*value) *contextNode {
 // describe returns a call with the identity of its target and of the other arguments.
 func (m *machine) describe(c *call, protocol known.Protocol, target *value) *model.Call {
 	remote := &model.Call{Protocol: protocol, Method: ir.Base(c.name), Target: m.fingerprint(target, 1)}
+	remote.Moved = target.has(moved) || m.hasMoved(slices.DeleteFunc(slices.Clone(c.args), func(v *value) bool { return v == target || v.class.Numeric() && protocol != known.Dial })...)
 	for _, arg := range c.args {
 		remote.Payload = mix(remote.Payload, m.fingerprint(arg, 3))
 		if arg.kind == text && (remote.URL == "" || protocol == known.Dial) {
@@ -235,7 +240,7 @@ func (m *machine) checkKeepers(result *value) {
 
 // routeTo identifies the names and unknown objects that a loop's body hands to the call that leads to the probed one.
 // Where they change from pass to pass the loop fails over, even if the remote call does not show it.
-func (m *machine) routeTo(loop *activation) (id uint64) {
+func (m *machine) routeTo(loop *activation) (id uint64, moves bool) {
 	for f := m.frame; f != nil && f != loop.frame; f = f.parent {
 		if f.parent != loop.frame {
 			continue
@@ -244,7 +249,26 @@ func (m *machine) routeTo(loop *activation) (id uint64) {
 			if arg = arg.only().unboxed(); (arg.kind == text || arg.kind == unknown || arg.has(instance)) && arg.class != ir.Error && !arg.has(response) {
 				id = mix(id, m.fingerprint(arg, 0))
 			}
+			moves = moves || arg.has(moved) && (!arg.has(response) || arg.kind == text) && arg.class != ir.Error && !arg.class.Numeric() && arg.class != ir.Context
 		}
 	}
-	return id
+	return id, moves
+}
+
+// hasMoved reports whether any of some values comes from another item than in the probe's first pass.
+func (m *machine) hasMoved(values ...*value) (moves bool) {
+	for _, v := range values {
+		if m.probe != nil && m.probe.sends > 0 && v.class != ir.Context {
+			m.reach(v, "", 1, func(_ string, part *value) { moves = moves || part.has(moved) })
+		}
+	}
+	return moves
+}
+
+// taint is that of an answer. An address in the answer to a failed attempt is a redirection.
+func (v verdict) taint() taint {
+	if v.fault != model.Success {
+		return response | moved
+	}
+	return response
 }

@@ -75,12 +75,13 @@ const (
 	unitAdded                    // a count plus a unit
 	keyed                        // an idempotency key that was received
 	stored                       // read from a key store
+	moved                        // is, or comes from, another item than in a probe's first pass
 	instance                     // what a field of one particular object holds
 	stop                         // may be backoff.Stop
 	observing                    // made by a library that only logs, counts or traces
 
 	// flows are the taints that pass through any computation.
-	flows = outside | lost | random | generated | clock | response | serverWait | counter | input | keyed | stored
+	flows = outside | lost | random | generated | clock | response | serverWait | counter | input | keyed | stored | moved
 	// unstable are the taints of values that differ each time without making another operation.
 	unstable = random | generated | clock
 )
