@@ -15,7 +15,7 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 		return slices.ContainsFunc(ops, func(op model.StoreOp) bool { return op.Kind == kind })
 	}
 	for i, op := range ops {
-		problem := ""
+		var problem string
 		switch {
 		case op.Kind == model.Write && op.Unique == model.No && !has(model.Claim) && slices.ContainsFunc(ops[:i], func(read model.StoreOp) bool {
 			return read.Kind == model.Read && read.Store == op.Store && read.Slot == op.Slot

@@ -24,7 +24,8 @@ func retryBackoff(j *judge, r *model.Retry) *verdict {
 			v := &verdict{rule: finding.RetryBackoff, at: w.At}
 			// A clamp that follows the wait takes effect only in the last pass.
 			last := !slices.ContainsFunc(o.Waits[i+1:], func(later model.Wait) bool { return later.At.ID == w.At.ID })
-			problem, long := "", w.Late && last && runsLong(r, o)
+			long := w.Late && last && runsLong(r, o)
+			var problem string
 			switch a := w.Amount; {
 			case a.Xor != nil:
 				problem, v.at, v.innermost = "uses ^, which is XOR and not a power; use a shift", a.Xor, true

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func keyFrom(name string, v *value) model.Key {
 
 // describeKey looks for a key in a request's headers, then in its body and its URL.
 func (m *machine) describeKey(c *model.Call, header, url, body *value, promised bool) {
-	if c.Key.Present = model.No; c.Method != "POST" && c.Method != "PATCH" {
+	if c.Key.Present = model.No; c.Method != http.MethodPost && c.Method != http.MethodPatch {
 		return
 	}
 	open := promised || slices.ContainsFunc(m.cells(header, ir.Map), func(c *cell) bool { return !m.closed(c) })

@@ -340,8 +340,15 @@ func init() {
 		return n.value()
 	})
 	define("context", "AfterFunc", func(m *machine, c *call) *value {
-		m.probe.watch(m.context(c.args[0]))
-		return m.guess(c, nil)
+		n := m.context(c.args[0])
+		if m.probe.watch(n); m.probe != nil || c.args[1].kind != function {
+			return m.guess(c, nil)
+		}
+		m.maybe(func() *value {
+			m.observedDone(n, m.here())
+			return m.guess(c, nil)
+		})
+		return m.fresh(ir.Func, lost)
 	})
 	define("context", "Cause Context.Err", contextErr)
 	define("context.Context", "Deadline", contextDeadline)
@@ -351,7 +358,7 @@ func init() {
 		return &value{class: ir.Chan, id: mix(n.id, 67), extra: doneChannel{n}}
 	})
 	define("net/http/httptrace", "WithClientTrace", func(m *machine, c *call) *value { return m.childContext(m.context(c.args[0])).value() })
-	request := func(m *machine, c *call) *value {
+	request := func(_ *machine, c *call) *value {
 		served, _ := c.args[0].extra.(servedBy)
 		return cmp.Or(served.request, opaque(ir.Pointer, mix(c.args[0].id, 71), outside))
 	}

@@ -270,11 +270,9 @@ func errorf(m *machine, c *call) *value {
 	var t taint
 	for _, arg := range args {
 		t |= arg.taint & flows
-		cause := arg
-		if arg.kind != boxed || m.hasMethod(arg.text, "Error", 0) == model.Yes {
-			if cause = m.convert(arg, ir.Error); strings.Contains(c.args[0].text, "%w") && arg.kind != null {
-				info.wraps = append(info.wraps, cause)
-			}
+		mayBeError := arg.kind != null && (arg.kind != boxed || m.hasMethod(arg.text, "Error", 0) == model.Yes)
+		if mayBeError && strings.Contains(c.args[0].text, "%w") {
+			info.wraps = append(info.wraps, m.convert(arg, ir.Error))
 		}
 	}
 	return m.newError(info, t)

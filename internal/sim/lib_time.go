@@ -25,7 +25,8 @@ func startOf(v *value) *model.Place {
 }
 
 func (m *machine) untilMoment(t *value) *value {
-	if at, ok := t.extra.(moment); ok && at.offset != nil {
+	// Of a deadline that was set before the retry, each attempt gets only what is left.
+	if at, ok := t.extra.(moment); ok && at.offset != nil && (m.probe == nil || uint64(t.lo) > m.probe.failure) {
 		return at.offset
 	}
 	return opaque(ir.Duration, mix(t.id, 79), lost)

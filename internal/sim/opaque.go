@@ -89,6 +89,7 @@ func (m *machine) skip(target *code, c *call, bindings []*value) *value {
 	if target.fn.Is(ir.Dynamic | ir.Modeled) {
 		m.noteUnknownWait(c)
 	}
+	m.noteUnseenClaim(c)
 	return m.resultsBy(c, func(i int, class ir.Class) *value {
 		id := id
 		if target.fn.Is(ir.Writes|ir.Dynamic|ir.Modeled) && (class.Numeric() || class == ir.Error || advancing.In(ir.Base(c.name))) {
@@ -209,6 +210,7 @@ func (m *machine) guess(c *call, callee *value) *value {
 		t |= lost
 		m.noteUnknownWait(c)
 	}
+	m.noteUnseenClaim(c)
 	if m.probe.failing() && slices.ContainsFunc(c.args, failed) {
 		t |= response // however the error was made, the probed call is all that fails
 	}

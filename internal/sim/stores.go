@@ -33,7 +33,23 @@ func scoped(key *value) bool {
 		slices.ContainsFunc(known.Words(key.text), func(word string) bool { return !namespaces[word] })
 }
 
+// noteEntryName records that a name which holds the payload's digest finds no result for another payload.
+func (m *machine) noteEntryName(name *value) {
+	m.out.Compared = m.out.Compared || name.has(digest)
+}
+
+// locking names the calls that let one holder of a key in at a time.
+var locking = known.Vocabulary{"lock": true, "mutex": true, "acquire": true, "obtain": true, "claim": true, "reserve": true}
+
+// noteUnseenClaim records that code which is not visible is asked to lock a key.
+func (m *machine) noteUnseenClaim(c *call) {
+	if keyAmong(c.args) != nil && locking.In(ir.Base(c.name)) {
+		m.noteStore(model.StoreOp{Kind: model.Claim, Scoped: true, ExistenceOnly: true})
+	}
+}
+
 func (m *machine) readStore(entries, key *value, class ir.Class) *value {
+	m.noteEntryName(key)
 	if m.outlivesRequest(entries) {
 		m.noteStore(model.StoreOp{Kind: model.Read, Store: inMemoryStore, Slot: key.id, Replayed: class != ir.Bool, Scoped: scoped(key)})
 	}
@@ -113,13 +129,18 @@ func keyAmong(args []*value) *value {
 
 func (m *machine) useRedisStore(c *call, result *value) *value {
 	key, command := keyAmong(c.args[min(2, len(c.args)):]), ir.Base(c.name)
-	if key == nil {
-		return result
-	}
 	name := c.arg(2)
 	if name.kind == list && len(name.parts) > 0 {
 		name = name.parts[0]
 	}
+	if key == nil && slices.ContainsFunc(m.out.Stores, func(op model.StoreOp) bool { return op.Slot == name.id }) {
+		key = name // the set or hash that holds the keys
+	}
+	// What Set stores is a value, even if that is a key.
+	if key == nil || strings.HasPrefix(command, "Set") && !name.has(keyed) {
+		return result
+	}
+	m.noteEntryName(name)
 	op := model.StoreOp{Store: string(known.Redis), Slot: name.id, Unique: model.No, Scoped: scoped(key)}
 	switch command {
 	case "Get", "HGet", "HGetAll", "Exists", "SIsMember", "HExists":
@@ -138,6 +159,11 @@ func (m *machine) useRedisStore(c *call, result *value) *value {
 	case "SAdd", "HSetNX":
 		op.Kind, op.Expires = model.Claim, model.No
 	case "Expire", "ExpireAt", "PExpire", "ExpireNX":
+		op.Kind = model.Expire
+	case "Del", "Unlink", "HDel", "SRem":
+		if m.here().OnError {
+			return result // the keys of requests that succeed stay
+		}
 		op.Kind = model.Expire
 	default:
 		op.Kind = model.Claim // a script, a transaction or a command with options
@@ -203,6 +229,16 @@ func init() {
 		m.writeMemoryStore(kind, c.args[0], c.args[1].unboxed(), c.args[2])
 		return m.results(c, m.tick(), lost)
 	})
+	hashes := func(m *machine, c *call) *value {
+		sum := m.guess(c, nil)
+		if keyAmong(c.args) == nil {
+			return sum.tainted(digest)
+		}
+		return sum
+	}
+	for _, name := range []string{"crypto/sha256.Sum256", "crypto/sha512.Sum512", "crypto/sha1.Sum", "crypto/md5.Sum", "hash.Hash.Sum"} {
+		natives[name] = hashes
+	}
 	compares := func(m *machine, c *call) *value {
 		m.noteComparison(c.args[0], c.args[1])
 		return m.guess(c, nil)

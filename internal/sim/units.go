@@ -38,8 +38,9 @@ func (m *machine) checkConversion(from, to *value) *value {
 	if to.class != ir.Duration || from.class == ir.Duration || to.kind != number || to.has(hasUnit) {
 		return to
 	}
-	// A constant that is small, and is not the number of an attempt, can only be a count.
-	if to.has(bare) || to.lo == to.hi && to.lo > 1 && to.lo < 100_000 && m.loop == nil {
+	// A small number that is constant or drawn at random, and is not the number of an attempt, can only be a count.
+	small := to.lo >= 0 && to.hi > 1 && to.hi < 100_000
+	if to.has(bare) || small && (to.lo == to.hi && m.loop == nil || to.has(random)) {
 		name := ""
 		if to.made != nil {
 			name = to.made.name

@@ -78,10 +78,11 @@ const (
 	moved                        // is, or comes from, another item than in a probe's first pass
 	instance                     // what a field of one particular object holds
 	stop                         // may be backoff.Stop
+	digest                       // the hash of something that is no key
 	observing                    // made by a library that only logs, counts or traces
 
 	// flows are the taints that pass through any computation.
-	flows = outside | lost | random | generated | clock | response | serverWait | counter | input | keyed | stored | moved
+	flows = outside | lost | random | generated | clock | response | serverWait | counter | input | keyed | stored | digest | moved
 	// unstable are the taints of values that differ each time without making another operation.
 	unstable = random | generated | clock
 )
