@@ -226,7 +226,8 @@ func (p *probe) repeats(resumes bool) bool {
 		return false
 	}
 	first, second := sends[0], sends[1]
-	if resumes {
+	// A statement with other values is another operation, as in the search for a free name.
+	if resumes || first.Protocol == known.SQL {
 		return sameOperation(first, second) && first.Route == second.Route
 	}
 	return first.URL == second.URL && !second.Moved
@@ -383,7 +384,7 @@ func (p *probe) mayEnd(why reason, attempts int) {
 			out.TimeLimit, out.Started = &limit, why.hint.started
 		}
 	}
-	out.Counted = out.Counted || why.cause&counter != 0
+	out.Counted = out.Counted || why.cause&counter != 0 && (why.hint == nil || why.hint.passes < noLimit)
 	p.lostExit = p.lostExit || why.cause&lost != 0 && why.cause&clock == 0
 	switch {
 	case why.hint != nil && why.hint.passes >= 0:
