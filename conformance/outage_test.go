@@ -31,6 +31,21 @@ func httpClosedThen503(t *testing.T, requests *atomic.Int64) string {
 	return serveHTTP(t, requests, func(request int64) bool { return request%2 == 1 })
 }
 
+// longOutage is more requests than any default allows.
+const longOutage = 50
+
+func http503ThenForbidden(t *testing.T, requests *atomic.Int64) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if requests.Add(1) <= longOutage {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		} else {
+			w.WriteHeader(http.StatusForbidden)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.Listener.Addr().String()
+}
+
 func serveHTTP(t *testing.T, requests *atomic.Int64, hangUp func(request int64) bool) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)

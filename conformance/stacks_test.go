@@ -2,13 +2,18 @@ package conformance
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -63,9 +68,19 @@ var allStacks = []stack{
 	{stacks.AWSMaxAttempts, http503, 2},
 	{stacks.HelperOverAWSRetryer, http503, 2 * 5},
 	{stacks.HelperOverAWSOff, http503, 4},
+	{stacks.AWSAddedMaxAttempts, http503, 4},
+	{stacks.DynamoDBDefault, http503, 4},
+	{stacks.AWSV1Default, http503, 4},
+	{stacks.AWSV1MaxRetries, http503, 2},
+	{stacks.AWSV1Off, http503, 1},
+	{stacks.AWSV1NoOp, http503, 1},
+	{stacks.DynamoDBV1Default, http503, 11},
+	{stacks.StorageMaxAttempts, http503, 3},
+	{stacks.StorageOff, http503, 1},
 	{stacks.StripeDefault, httpClosed, 3},
 	{stacks.HelperOverStripeOff, httpClosed, 2},
 	{stacks.AzureZero, http503, 4},
+	{stacks.AzureMaxRetries, http503, 2},
 	{stacks.AzureOff, http503, 1},
 	{stacks.RedisDefault, redisClosed, 4},
 	{stacks.RedisOff, redisClosed, 1},
@@ -81,6 +96,9 @@ var allStacks = []stack{
 	{stacks.HelperOverGRPCInterceptorOverPolicy, grpcUnavailable, 2 * 2 * 3},
 }
 
+// endless sends for as long as the outage lasts.
+var endless = stack{stacks.StorageDefault, http503ThenForbidden, longOutage + 1}
+
 // name is the function's name without its package.
 func (s stack) name() string {
 	return path.Ext(runtime.FuncForPC(reflect.ValueOf(s.run).Pointer()).Name())[1:]
@@ -93,13 +111,43 @@ func (s stack) measure(t *testing.T) int64 {
 	return requests.Load()
 }
 
-func TestRequestsDuringAnOutage(t *testing.T) {
+func TestTheMapPredictsTheRequestsDuringAnOutage(t *testing.T) {
+	predicted := predict(t)
 	for _, s := range allStacks {
 		t.Run(s.name(), func(t *testing.T) {
 			t.Parallel()
-			assert.Equal(t, s.requests, s.measure(t))
+			measured := s.measure(t)
+			assert.Equal(t, s.requests, measured)
+			assert.Equal(t, []string{fmt.Sprint(measured)}, predicted[s.name()], "the map's prediction")
 		})
 	}
+	t.Run(endless.name(), func(t *testing.T) {
+		assert.Equal(t, endless.requests, endless.measure(t))
+		assert.Equal(t, []string{"unbounded"}, predicted[endless.name()], "the map's prediction")
+	})
+}
+
+// predict runs retrylint map on the stacks, and returns the requests of each row by the name of its function.
+func predict(t *testing.T) map[string][]string {
+	command := exec.CommandContext(t.Context(), "go", "-C", "..", "run", "./cmd/retrylint", "map", "-format=json", "./conformance/stacks")
+	command.Stderr = t.Output()
+	output, err := command.Output()
+	require.NoError(t, err)
+	var m struct {
+		Rows []struct {
+			Requests any
+			Entries  []struct{ Name string }
+		}
+	}
+	require.NoError(t, json.Unmarshal(output, &m))
+	predicted := map[string][]string{}
+	for _, row := range m.Rows {
+		for _, entry := range row.Entries {
+			name := strings.TrimPrefix(entry.Name, "stacks.")
+			predicted[name] = slices.Compact(append(predicted[name], fmt.Sprint(row.Requests)))
+		}
+	}
+	return predicted
 }
 
 func TestEveryStackIsMeasured(t *testing.T) {
@@ -115,7 +163,7 @@ func TestEveryStackIsMeasured(t *testing.T) {
 			}
 		}
 	}
-	for _, s := range allStacks {
+	for _, s := range append(allStacks, endless) {
 		measured = append(measured, s.name())
 	}
 	assert.ElementsMatch(t, declared, measured)

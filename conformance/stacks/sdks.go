@@ -8,6 +8,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/redis/go-redis/v9"
 	"github.com/stripe/stripe-go/v85"
@@ -58,6 +59,19 @@ func HelperOverAWSOff(ctx context.Context, addr string) error {
 	return withRetries(ctx, 4, func() error { return sendMessage(ctx, client) })
 }
 
+// AWSAddedMaxAttempts wraps a retryer in a limit.
+func AWSAddedMaxAttempts(ctx context.Context, addr string) error {
+	return sendMessage(ctx, sqs.NewFromConfig(awsConfig(addr), func(o *sqs.Options) {
+		o.Retryer = retry.AddWithMaxAttempts(retry.AddWithMaxBackoffDelay(retry.NewStandard(), pause), 4)
+	}))
+}
+
+// DynamoDBDefault keeps the count of a service that has its own.
+func DynamoDBDefault(ctx context.Context, addr string) error {
+	_, err := dynamodb.NewFromConfig(awsConfig(addr)).ListTables(ctx, &dynamodb.ListTablesInput{})
+	return err
+}
+
 func createPayout(ctx context.Context, config *stripe.BackendConfig) error {
 	client := stripe.NewClient("test", stripe.WithBackends(stripe.NewBackendsWithConfig(config)))
 	_, err := client.V1Payouts.Create(ctx, &stripe.PayoutCreateParams{Amount: stripe.Int64(100)})
@@ -96,6 +110,11 @@ func azureGetOrders(ctx context.Context, options policy.RetryOptions, addr strin
 // AzureZero sets no retries, which that SDK reads as its default.
 func AzureZero(ctx context.Context, addr string) error {
 	return azureGetOrders(ctx, policy.RetryOptions{MaxRetries: 0, RetryDelay: pause}, addr)
+}
+
+// AzureMaxRetries sets a number of retries.
+func AzureMaxRetries(ctx context.Context, addr string) error {
+	return azureGetOrders(ctx, policy.RetryOptions{MaxRetries: 1, RetryDelay: pause}, addr)
 }
 
 // AzureOff switches retries off.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"os/exec"
 	"sync"
 	"testing"
 
@@ -90,6 +91,25 @@ func TestBeforeSendsFifteenTimesAndPaysTwice(t *testing.T) {
 	})
 	require.Error(t, err)
 	assert.Equal(t, tally{sends: 3 * 5, payments: 2}, got)
+
+	var predicted struct{ Rows []struct{ Requests int } }
+	require.NoError(t, json.Unmarshal(retrylint(t, "map", "-format=json", "./examples/payout/before"), &predicted))
+	require.Len(t, predicted.Rows, 1)
+	assert.Equal(t, got.sends, predicted.Rows[0].Requests)
+}
+
+func TestAfterHasNoFinding(t *testing.T) {
+	assert.Empty(t, string(retrylint(t, "./examples/payout/after")))
+	retrylint(t, "map", "-max-requests=2", "./examples/payout/after")
+}
+
+// retrylint runs this checkout's command, which must pass, and returns its output.
+func retrylint(t *testing.T, args ...string) []byte {
+	command := exec.CommandContext(t.Context(), "go", append([]string{"-C", "../..", "run", "./cmd/retrylint"}, args...)...)
+	command.Stderr = t.Output()
+	output, err := command.Output()
+	require.NoError(t, err, "%s", output)
+	return output
 }
 
 func TestAfterKeepsItsContract(t *testing.T) {

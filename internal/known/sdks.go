@@ -19,8 +19,9 @@ type SDK struct {
 	Counts []Count
 	// Replacers are the fields and functions that replace the policy as a whole.
 	Replacers []string
-	// Off are the types and constants that, as such a replacement, switch retries off.
-	Off []string
+	// Off are the types that, as such a replacement, switch retries off, and Never is the constant that does.
+	Off   []string
+	Never int
 	// Local are the methods, besides the usual ones, that take a context and send nothing.
 	Local []string
 	// Unbounded is set if a call has no time limit but its context's.
@@ -79,7 +80,7 @@ var SDKs = []*SDK{
 		Name: "Cloud Storage client", Roots: []string{"cloud.google.com/go/storage"}, Protocol: Cloud,
 		Attempts: -1, LongestWait: 30 * time.Second,
 		Counts:    []Count{{Name: "WithMaxAttempts"}},
-		Replacers: []string{"WithPolicy", "WithErrorFunc"}, Off: []string{"RetryNever"},
+		Replacers: []string{"WithPolicy", "WithErrorFunc"}, Never: 2,
 		Cure: "use WithPolicy(RetryNever)",
 	},
 	{

@@ -78,6 +78,12 @@ func (j *judge) breaches(run *model.Run, frame *model.Frame, terms contract.Cont
 	return found
 }
 
+// sent names a call by the user's function that makes it, which need not be in the package that wires it.
+func (j *judge) sent(c *model.Call) string {
+	name, _, _ := strings.Cut(j.operation(c), " in ")
+	return name + " in " + ir.Base(cmp.Or(observe.Own(j, c.At), c.At).Func.Name)
+}
+
 func (j *judge) sendsBreaches(path observe.Path, most int64) (breaches []breach) {
 	requests, seen := path.WorstRequests(), retrymap.Times(1)
 	if requests.Compare(retrymap.Times(most)) <= 0 {
@@ -92,8 +98,8 @@ func (j *judge) sendsBreaches(path observe.Path, most int64) (breaches []breach)
 			continue
 		}
 		b := breach{at: path.Call.At, doubt: true, needs: isCount, steps: []step{{path.Places[i], l.Name}}}
-		if b.why = fmt.Sprintf("%s is repeated by %s, whose count is not a constant", j.operation(path.Call), l.Name); l.Tier == retrymap.TierUnseen {
-			b.why, b.needs = fmt.Sprintf("%s may be repeated by %s", j.operation(path.Call), l.Name), isClient
+		if b.why = fmt.Sprintf("%s is repeated by %s, whose count is not a constant", j.sent(path.Call), l.Name); l.Tier == retrymap.TierUnseen {
+			b.why, b.needs = fmt.Sprintf("%s may be repeated by %s", j.sent(path.Call), l.Name), isClient
 		}
 		breaches = append(breaches, b)
 	}
@@ -104,7 +110,7 @@ func (j *judge) sendsBreaches(path observe.Path, most int64) (breaches []breach)
 	if seen == retrymap.Endless {
 		times = "without limit"
 	}
-	return []breach{{at: path.Call.At, steps: steps, why: fmt.Sprintf("%s can be sent %s (%s)", j.operation(path.Call), times, strings.Join(factors, " x "))}}
+	return []breach{{at: path.Call.At, steps: steps, why: fmt.Sprintf("%s can be sent %s (%s)", j.sent(path.Call), times, strings.Join(factors, " x "))}}
 }
 
 func (j *judge) keyBreaches(path observe.Path) []breach {
@@ -118,7 +124,7 @@ func (j *judge) keyBreaches(path observe.Path) []breach {
 	} else if path.Repeat.Safety == retrymap.SafetyUnknown {
 		b.doubt, b.needs = true, isRequest
 	}
-	b.why = fmt.Sprintf("%s %s repeated by %s, and %s", j.operation(path.Call), verb, outermost.Name, path.Repeat.Why)
+	b.why = fmt.Sprintf("%s %s repeated by %s, and %s", j.sent(path.Call), verb, outermost.Name, path.Repeat.Why)
 	return []breach{b}
 }
 
@@ -128,7 +134,7 @@ func (j *judge) deadlineBreaches(paths []observe.Path, most time.Duration) []bre
 	tooLong := func(c *model.Context) bool { return c.Timeout.Max > float64(most) }
 	for i, path := range paths {
 		b := breach{at: path.Call.At}
-		operation, short := j.operation(path.Call), slices.DeleteFunc(slices.Clone(path.Totals), tooLong)
+		operation, short := j.sent(path.Call), slices.DeleteFunc(slices.Clone(path.Totals), tooLong)
 		if i == 0 {
 			common = short
 		}

@@ -65,7 +65,8 @@ func (p *Program) onlyWraps(typeName string, c *call) bool {
 		slices.ContainsFunc(t.Fields, func(f ir.Field) bool { return f.Embedded && f.Type == c.instr.Type })
 }
 
-// isWrapping reports whether a type decorates an interface, and it or a helper that points back to it is running.
+// isWrapping reports whether a type decorates an interface, and a decorator of it, or a helper that points back to one, is running.
+// Without that, a run would try every order in which decorators can be stacked.
 func (m *machine) isWrapping(typeName, iface string) bool {
 	typeName = strings.TrimPrefix(typeName, "*")
 	holds := func(holder, held string) bool {
@@ -73,7 +74,12 @@ func (m *machine) isWrapping(typeName, iface string) bool {
 		return t != nil && slices.ContainsFunc(t.Fields, func(f ir.Field) bool { return strings.TrimPrefix(f.Type, "*") == held })
 	}
 	for f := m.frame; f != nil && holds(typeName, iface); f = f.parent {
-		if f.Func.Is(ir.Method) && (strings.TrimPrefix(f.Func.Params[0].Type, "*") == typeName || holds(f.Func.Params[0].Type, typeName)) {
+		if !f.Func.Is(ir.Method) {
+			continue
+		}
+		receiver := f.Func.Params[0].Type
+		implements := slices.ContainsFunc(m.implementations(iface), func(t string) bool { return strings.TrimPrefix(t, "*") == strings.TrimPrefix(receiver, "*") })
+		if implements && holds(receiver, iface) || holds(receiver, typeName) {
 			return true
 		}
 	}

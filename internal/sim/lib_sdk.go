@@ -59,7 +59,7 @@ func (m *machine) callSDK(sdk *known.SDK, c *call) *value {
 func (m *machine) configuration(sdk *known.SDK, callee string, args []*value) *sdkClient {
 	client := &sdkClient{sdk: sdk, at: m.here()}
 	for _, arg := range args {
-		if arg.class != ir.Context {
+		if arg.class != ir.Context && arg.class != ir.Error {
 			m.readSettings(client, callee, arg, 4)
 		}
 	}
@@ -78,7 +78,7 @@ func (m *machine) readSettings(client *sdkClient, callee string, arg *value, dep
 			client.unseen, client.ownHTTP = client.unseen || earlier.unseen, client.ownHTTP || earlier.ownHTTP
 		case i >= 0 && v.kind == number:
 			client.setCount(sdk.Counts[i], v)
-		case v.kind == boxed && slices.Contains(sdk.Off, ir.Base(v.text)):
+		case v.kind == boxed && slices.Contains(sdk.Off, ir.Base(v.text)), replaces && sdk.Never != 0 && v.is(float64(sdk.Never)):
 			client.attempts = 1
 		case v.kind == function && depth > 1:
 			m.readOptionFunc(client, name, v, depth)

@@ -37,6 +37,8 @@ type probe struct {
 	// choices fixes the branches that depend on unknown details of the failure; asked lists those that were met.
 	choices map[*ir.Instr]bool
 	asked   []*ir.Instr
+	// leftAfterWait is the latest pass in which a path waited and then left the loop.
+	leftAfterWait int
 	// outage makes the calls that follow a failure, such as a status read or a fallback, fail too.
 	outage bool
 
@@ -96,7 +98,7 @@ func (m *machine) probeLoop(loop *activation, entry *state) {
 		if shape := shapeOf(loop, site); !m.notRetries[shape] && !(m.exhaustive() && inBackground(loop, site)) {
 			var goesOn bool
 			retry, decided, goesOn = m.probeSite(loop, entry, site)
-			if !decided && !m.exhaustive() {
+			if !decided {
 				break // the loop is too large to follow, whichever call fails
 			}
 			m.notRetries[shape] = goesOn && retry == nil && site.Protocol != known.Assumed && !loop.frame.code.pkg.Dependency && loop.library == nil
@@ -122,11 +124,11 @@ func (m *machine) insideNearLoop(loop *activation) bool {
 	return false
 }
 
-// inBackground reports whether a call is made by a goroutine that a callee of the loop starts and leaves running.
+// inBackground reports whether a call is made by a goroutine that a pass of the loop starts and leaves running.
 func inBackground(loop *activation, site *model.Call) bool {
 	last := site.At
 	for last = range site.At.Waited() {
-		if last.Depth <= loop.frame.Depth+1 {
+		if last.Frame == &loop.frame.Frame {
 			return false
 		}
 	}
@@ -290,6 +292,7 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 		if back == nil {
 			p.bound(len(p.out.Sends))
 			p.out.Counted = p.out.Retried()
+			p.out.WaitsLast = p.out.WaitsLast || p.leftAfterWait == p.pass
 			return p
 		}
 		p.wentBack = p.wentBack || back.sent > 0
@@ -369,8 +372,8 @@ func (p *probe) left(s *state) {
 	if found {
 		p.mayEnd(why, s.sent)
 	}
-	if !found || why.cause&counter != 0 {
-		p.out.WaitsLast = p.out.WaitsLast || p.waited.val.hi > 0
+	if p.waited.val.hi > 0 {
+		p.leftAfterWait, p.out.WaitsLast = p.pass, p.out.WaitsLast || why.cause&counter != 0
 	}
 }
 

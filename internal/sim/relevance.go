@@ -86,9 +86,9 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 }
 
 // seenAlready reports whether the survey is in a loop's last pass, at a call that an earlier pass has followed.
-// Only a key that is made outside the loop needs a second look.
+// Only a key that is made outside the loop, or a contract's one deadline, needs a second look.
 func (m *machine) seenAlready() bool {
-	return m.frame != nil && m.loop != nil && m.loop.last && !m.sawKey && m.followed[m.here().ID]
+	return m.frame != nil && m.loop != nil && m.loop.last && !m.sawKey && !m.out.Func.Is(ir.Promises) && m.followed[m.here().ID]
 }
 
 // tellsSomething reports whether what a caller passes, or has at hand, can lead to a finding in the callee.

@@ -19,12 +19,13 @@ func Link(library *summary.Library) Links {
 	for _, pkg := range library.Own() {
 		used := map[string]bool{}
 		use := func(name string) { used[ir.PathOf(name)] = true }
-		for _, box := range pkg.Boxes {
-			use(box.Concrete)
-			use(box.Interface)
-		}
 		for _, fn := range pkg.Functions {
 			fn.References(use)
+			for _, block := range fn.Blocks {
+				for i := range block.Instrs {
+					use(block.Instrs[i].Type)
+				}
+			}
 			for _, param := range fn.Params {
 				use(param.Type)
 			}

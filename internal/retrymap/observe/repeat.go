@@ -31,12 +31,16 @@ func repeatOfWrite(key model.Key, layers []layer) retrymap.Repeat {
 		return retrymap.Repeat{Safety: retrymap.Unsafe, Why: "every operation has the same " + key.Name}
 	}
 	for _, l := range layers {
+		attempt := "each attempt of " + l.Name
+		if l.sameLoop(layers[0]) {
+			attempt = "each attempt"
+		}
 		switch first, second := l.first.Key, l.second.Key; {
 		case first.ID == second.ID:
 		case second.Fresh:
-			return retrymap.Repeat{Safety: retrymap.Unsafe, Why: "each attempt of " + l.Name + " has a new " + key.Name}
+			return retrymap.Repeat{Safety: retrymap.Unsafe, Why: attempt + " has a new " + key.Name}
 		default:
-			return retrymap.Repeat{Safety: retrymap.SafetyUnknown, Why: "the attempts of " + l.Name + " may differ in " + key.Name}
+			return retrymap.Repeat{Safety: retrymap.SafetyUnknown, Why: attempt + " may have another " + key.Name}
 		}
 	}
 	return retrymap.Repeat{Safety: retrymap.Safe, Why: "every attempt has the same " + key.Name, KeyPerRun: key.Fresh}
