@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/token"
 	"math"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func (m *machine) compare(op token.Token, x, y *value) *value {
 			}
 			m.sawStatus(equality && x.lo == x.hi && x.lo == y.lo && (x.lo >= 100 || !fault.IsStatus()))
 		}
-		if m.probe != nil && x.lo < x.hi && y.lo == y.hi && x.lo <= y.lo && y.lo <= x.hi {
+		if m.probe != nil && x.lo < x.hi && x.hi == http.StatusPartialContent && y.lo == y.hi && x.lo <= y.lo && y.lo <= x.hi {
 			// A success has whichever 2xx status the code first expects.
 			expected := x.lo
 			if equality {

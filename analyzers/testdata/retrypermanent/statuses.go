@@ -117,6 +117,28 @@ func OnlyUnavailable(ctx context.Context, ledger ledgerconnect.LedgerClient) err
 	}
 }
 
+// Translations holds errors of the service's own for some messages.
+var Translations func(message string) (error, bool)
+
+func translated(err error) error {
+	if own, ok := Translations(status.Convert(err).Message()); ok && status.Code(err) != codes.Canceled {
+		return own
+	}
+	return err
+}
+
+func MayBeTranslated(ctx context.Context, ledger ledgerpb.LedgerClient) error {
+	for attempt := 1; ; attempt++ {
+		_, err := ledger.Balance(ctx, &ledgerpb.BalanceRequest{})
+		if err == nil {
+			return nil
+		}
+		if err = translated(err); status.Code(err) != codes.Unavailable || attempt == 5 || pace.Wait(ctx, attempt) != nil {
+			return err
+		}
+	}
+}
+
 func NeverSeesStatus(ctx context.Context, ledger ledgerpb.LedgerClient) error {
 	return pace.Retry(ctx, 3, func() error {
 		_, err := ledger.Balance(ctx, &ledgerpb.BalanceRequest{})
