@@ -72,6 +72,8 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 			!fn.Is(ir.Sends) && fn.Size <= smallFunction && (fn.Is(ir.Writes) && informed || len(fn.Results) > 0) && m.frame.Depth < 5
 	case m.probe != nil && (fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic|ir.Writes) && m.nearProbedLoop(target) || slices.ContainsFunc(c.args, func(v *value) bool { return v.has(response | counter) })):
 		return true
+	case m.exhaustive() && m.loop != nil && informed && fn.Is(ir.Writes) && !fn.Is(ir.Sends|ir.Dynamic) && fn.Size <= smallFunction:
+		return true // skipping a setter would lose the count of the policy that it is called on
 	case m.exhaustive() && (m.mayReach(fn) || fn.Is(ir.Dynamic) && slices.ContainsFunc(c.args, m.carriesCall)):
 		return true
 	case m.Whole && m.probe == nil:

@@ -21,15 +21,15 @@ type Flags struct {
 	overrides []func(*settings.Settings)
 }
 
-// Register adds -config, -tags and -test to a flag set.
+// Register adds -config and -tags to a flag set.
 func (f *Flags) Register(set *flag.FlagSet) {
 	set.StringVar(&f.config, "config", "", "read the settings from this `file`, not from the nearest .retrylint.yml")
 	set.StringVar(&f.tags, "tags", "", "build tags, as a comma-separated `list`")
-	set.BoolFunc("test", "check test files too", f.override(func(s *settings.Settings, on bool) { s.Tests = on }))
 }
 
-// RegisterRules adds -strict, -enable and -disable to a flag set.
+// RegisterRules adds -test, -strict, -enable and -disable to a flag set.
 func (f *Flags) RegisterRules(set *flag.FlagSet) {
+	set.BoolFunc("test", "check test files too", f.override(func(s *settings.Settings, on bool) { s.Tests = on }))
 	set.BoolFunc("strict", "also report what cannot be shown to be right", f.override(func(s *settings.Settings, on bool) { s.Strict = on }))
 	var enable, disable []string
 	set.Func("enable", "run only these `rules`, comma-separated", appendRules(&enable))
