@@ -79,7 +79,7 @@ type Call struct {
 	Moved bool
 	// Loops are the loops around the call, outermost first.
 	Loops []*Place
-	// Undecided counts those of which no probe has shown whether they retry it.
+	// Undecided counts those that may retry it, and of which no probe has shown whether they do.
 	Undecided int
 	// Retries are the loops that retry it, innermost first.
 	Retries []*Retry

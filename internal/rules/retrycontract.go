@@ -95,11 +95,12 @@ func (j *judge) promisesIn(run *model.Run) (promises []promise) {
 	j.promises[fn] = nil // for recursion
 	for _, frame := range run.Promised {
 		for _, p := range j.check(run, frame, frame.Caller) {
-			if frame.Caller == nil {
+			switch {
+			case frame.Caller == nil:
 				p.debtor = j.firstDebtor(p)
-			} else if j.original(p).debtor != callers || j.settledWithin(p) {
+			case j.original(p).debtor != callers || j.settledWithin(p):
 				continue
-			} else if j.passesOn(fn, p.breach) {
+			case j.passesOn(fn, p.breach):
 				p.debtor = callers
 			}
 			promises = append(promises, p)

@@ -95,12 +95,13 @@ func (m *machine) repeat(loop *activation) {
 		}
 		widened, loop.last = !exact, !exact
 	}
-	if m.probe != nil {
+	switch {
+	case m.probe != nil:
 		m.leaveInnerLoop(loop, inner)
-	} else if len(loop.sites) > 0 && loop.wentRound {
+	case len(loop.sites) > 0 && loop.wentRound:
 		loop.timed = m.timers > timers
 		m.probeLoop(loop, entry)
-	} else {
+	default:
 		for _, site := range loop.sites {
 			site.Undecided--
 		}

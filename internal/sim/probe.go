@@ -95,7 +95,7 @@ func (m *machine) probeLoop(loop *activation, entry *state) {
 		}
 		var retry *model.Retry
 		decided := true
-		if shape := shapeOf(loop, site); !m.notRetries[shape] && !(m.exhaustive() && inBackground(loop, site)) {
+		if shape := shapeOf(loop, site); !m.notRetries[shape] && (!m.exhaustive() || !inBackground(loop, site)) {
 			var goesOn bool
 			retry, decided, goesOn = m.probeSite(loop, entry, site)
 			if !decided {
@@ -289,7 +289,8 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 	for p.pass = 1; ; p.pass++ {
 		p.lastWaits = len(p.out.Waits)
 		back := m.pass(loop)
-		if back == nil {
+		// A recursion on a path that never makes the call does not send it again.
+		if back == nil || loop == loop.frame.recursion && back.sent == 0 && len(p.out.Sends) > 0 {
 			p.bound(len(p.out.Sends))
 			p.out.Counted = p.out.Retried()
 			p.out.WaitsLast = p.out.WaitsLast || p.leftAfterWait == p.pass

@@ -38,7 +38,9 @@ func (m *machine) decide(c *model.Call, ctx *contextNode) verdict {
 	}
 	c.Expired, m.sawKey = m.expiry(ctx), m.sawKey || c.Key.Fresh
 	for loop := m.loop; loop != nil; loop = loop.parent {
-		c.Loops = append(c.Loops, loop.at)
+		if c.Loops = append(c.Loops, loop.at); loop.candidate {
+			c.Undecided++
+		}
 		known := slices.ContainsFunc(loop.sites, func(site *model.Call) bool { return site.At.ID == c.At.ID })
 		if !known && loop.candidate && (len(loop.sites) < mostSites || m.exhaustive()) {
 			loop.sites = append(loop.sites, c)
@@ -48,7 +50,6 @@ func (m *machine) decide(c *model.Call, ctx *contextNode) verdict {
 	for place := c.At.Caller; place != nil && m.loop != nil; place = place.Caller {
 		m.followed[place.ID] = true
 	}
-	c.Undecided = len(c.Loops)
 	m.out.Calls = append(m.out.Calls, c)
 	return v
 }

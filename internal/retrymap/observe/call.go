@@ -39,6 +39,8 @@ func Describe(program Program, c *model.Call) retrymap.Call {
 		call.Kind, call.Service, call.Host = retrymap.CallGRPC, c.Service, c.Host()
 	case known.Dial:
 		call.Method = strings.TrimSpace(c.Method + " " + url)
+	case known.Assumed:
+		call.Method = "unknown target of " + c.Method
 	case known.SQL:
 		call.Method = "SQL " + c.Method
 	default:
