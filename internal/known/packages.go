@@ -23,7 +23,7 @@ var unread = []string{
 }
 
 // readAnyway lists the retry helpers inside those modules.
-var readAnyway = []string{"k8s.io/apimachinery/pkg/util/wait", "k8s.io/client-go/util/retry", "golang.org/x/net/context/ctxhttp"}
+var readAnyway = []string{"cloud.google.com/go/compute/metadata", "k8s.io/apimachinery/pkg/util/wait", "k8s.io/client-go/util/retry", "golang.org/x/net/context/ctxhttp"}
 
 // Unread reports whether a dependency is never summarised.
 func Unread(path string) bool { return Under(path, unread...) && !Under(path, readAnyway...) }

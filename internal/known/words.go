@@ -65,6 +65,8 @@ var (
 		"undo", "revert", "compensate", "finalize", "destroy", "resign", "unsubscribe", "nack", "ack", "detach", "detached", "audit")
 	// Polling names a wait for a state.
 	Polling Vocabulary = set("wait", "await", "poll")
+	// Blocking names a unary RPC that answers only when something has happened.
+	Blocking Vocabulary = set("wait", "await", "poll", "watch", "lock", "campaign")
 	// Readiness names an endpoint that tells whether a process is up.
 	Readiness Vocabulary = set("health", "healthz", "healthy", "ready", "readyz", "readiness", "livez")
 	// Reading names an operation that changes nothing.

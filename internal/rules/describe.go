@@ -33,10 +33,17 @@ func (j *judge) operation(c *model.Call) string {
 
 // function names the innermost function of a chain that is in this package, if any is.
 func (j *judge) function(p *model.Place) string {
-	if at := j.inHome(p); at != nil {
-		return ir.Base(at.Func.Name)
+	inner := p
+	for place := range p.Outward() {
+		if j.isHome(place) && !place.Func.Is(ir.Generated) {
+			if name := ir.Base(place.Func.Name); name != "init" || !place.Func.Is(ir.Closure) || place == p {
+				return name
+			}
+			break // a func literal in a variable has no name, so name what it calls
+		}
+		inner = place
 	}
-	return ir.Short(p.Func.Name)
+	return ir.Short(inner.Func.Name)
 }
 
 // layer names a retry: a library, or the function with the loop.

@@ -48,6 +48,11 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 		})
 	}
 	root := roots[0]
+	// If this package supplies neither the context nor the client, the one that does reports the call.
+	supplies := func(p *model.Place) bool { return j.nearestOwn(p) != nil && j.isHome(j.nearestOwn(p)) }
+	if root.At != nil && !supplies(root.At) && !supplies(c.Client) && !supplies(c.At) && root.Origin != model.Served {
+		return verdicts
+	}
 	v := verdict{
 		rule: rule, flaw: c.At, at: c.At, innermost: true,
 		message: fmt.Sprintf("%s has no deadline and can hang for ever: it runs under %s; %s", j.operation(c), origin(root), cure),

@@ -104,21 +104,38 @@ func (j *judge) controls(r *model.Retry) bool {
 	if j.isOwn(r.At) {
 		return true
 	}
+	library := ir.PathOf(r.At.Func.Name)
 	for place := range r.Call.At.Outward() {
-		if place.Depth > r.At.Depth && j.isOwn(place) {
+		if place.Depth > r.At.Depth && j.isOwn(place) && ir.PathOf(place.Caller.Func.Name) == library && ir.Base(place.Func.Name) != "RoundTrip" {
 			return true
 		}
 	}
-	library := ir.PathOf(r.At.Func.Name)
-	for _, start := range []*model.Place{r.Policy, r.At} {
-		for place := range start.Outward() {
-			if j.isOwn(place) {
-				return true
-			}
-			if ir.PathOf(place.Func.Name) != library || start == r.At && r.Call.Protocol != assumed && r.Policy != nil {
-				break
-			}
+	set, called := j.entryInto(library, r.Policy), j.entryInto(library, r.At)
+	return set != nil && (called == nil || set.ID != called.ID) || r.Call.Protocol == assumed && called != nil
+}
+
+// entryInto returns the call by which the user's code has entered a library on a chain, if it did so directly.
+func (j *judge) entryInto(library string, p *model.Place) *model.Place {
+	for place := range p.Outward() {
+		if j.isOwn(place) {
+			return place
+		}
+		if ir.PathOf(place.Func.Name) != library {
+			break
 		}
 	}
-	return false
+	return nil
 }
+
+// nearestOwn returns the innermost place of a chain that is in the user's code, or nil.
+func (j *judge) nearestOwn(p *model.Place) *model.Place {
+	for place := range p.Outward() {
+		if j.isOwn(place) {
+			return place
+		}
+	}
+	return nil
+}
+
+// waitsForEvent reports whether an RPC is one that is meant to block until something happens.
+func waitsForEvent(c *model.Call) bool { return known.Blocking.Starts(c.Method) }

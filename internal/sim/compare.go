@@ -51,6 +51,9 @@ func (m *machine) compare(op token.Token, x, y *value) *value {
 	m.noteComparison(x, y)
 	if x.has(status) && x.kind == number && y.kind == number {
 		equality := op == token.EQL || op == token.NEQ
+		if x.lo != x.hi && x.lo < 200 {
+			m.probe.lookedAt(nil)
+		}
 		if fault := m.probe.fault(); x.lo == x.hi && (x.lo == float64(fault) || x.lo == float64(fault/100) || !fault.IsStatus() && x.lo < 100) {
 			if m.probe.lookedAt(&look{op, y.lo, fault.IsStatus() && x.lo < 100}); y.lo != y.hi {
 				m.probe.lookedAt(nil)

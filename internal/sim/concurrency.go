@@ -34,10 +34,10 @@ func (m *machine) noteSpawned(spawned *frame) {
 	}
 }
 
-// joinSpawned records that the running function waits for the goroutines that it has started.
-func (m *machine) joinSpawned() {
+// joinSpawned records that the running function waits for the goroutines that it has started, down to a depth.
+func (m *machine) joinSpawned(depth int) {
 	for _, spawned := range m.frame.spawned {
-		spawned.Joined = true
+		spawned.Joined = spawned.Joined || spawned.Depth <= depth
 	}
 }
 
@@ -78,7 +78,7 @@ func (m *machine) take(channel *value, class ir.Class) (v, ok *value) {
 	item := m.itemOf(channel)
 	v, there := presence(item.val, class)
 	m.set(item, missing)
-	if p := m.probe; m.at.sent > 0 && m.at.sent < p.pass {
+	if p := m.probe; m.at.sent > 0 && m.at.sent < p.pass && !v.isZero() && !class.Numeric() && class != ir.Error && m.frame.Depth <= p.loop.frame.Depth+1 {
 		p.requeued = true
 		if !there.settled() {
 			p.mayEnd(reason{cause: there.cause, hint: there.hint}, m.at.sent-1)
@@ -97,7 +97,7 @@ func (m *machine) receiveInstr(in *ir.Instr, channel *value) *value {
 		m.frame.sawTimer = true
 		m.wait(delay, nil, false)
 	} else {
-		m.joinSpawned()
+		m.joinSpawned(m.frame.Depth + 1)
 		if !m.hasItem(channel) {
 			m.wait(m.fresh(ir.Duration, lost), nil, true)
 		}

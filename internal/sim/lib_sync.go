@@ -39,7 +39,7 @@ func (m *machine) groupError(group *value) *value {
 }
 
 func groupWait(m *machine, c *call) *value {
-	m.joinSpawned()
+	m.joinSpawned(deepestCall)
 	if ctx, ok := extraOf[*contextNode](m.get(c.args[0], groupContext, ir.Context)); ok {
 		m.end(ctx, m.here(), "ends when its errgroup's Wait returns")
 	}
@@ -129,7 +129,7 @@ func init() {
 		return nothing
 	})
 	define("sync.WaitGroup", "Wait", func(m *machine, _ *call) *value {
-		m.joinSpawned()
+		m.joinSpawned(deepestCall)
 		return nothing
 	})
 	define("sync", "Once.Do", runOnce)

@@ -265,14 +265,15 @@ func (m *machine) runRecursive(f *frame) {
 	f.returns = loop.exits
 }
 
-// recursionOf returns the loop that a call continues. A helper that is given another operation starts its own.
+// recursionOf returns the loop that a call continues. A helper that is given another operation starts its own,
+// and a function that retries a call of itself is followed once.
 func (m *machine) recursionOf(target *code, args []*value) *activation {
 	nested := 0
 	for f := m.frame; f != nil; f = f.parent {
 		if f.code != target {
 			continue
 		}
-		if f.recursion != nil && slices.EqualFunc(f.args, args, sameRole) {
+		if f.recursion != nil && slices.EqualFunc(f.args, args, sameRole) && (nested > 0 || f.loop == nil || !f.loop.candidate || f.loop.overItems) {
 			return f.recursion
 		}
 		if nested++; nested == 3 {

@@ -59,6 +59,8 @@ type machine struct {
 	retries     map[uint64]*model.Retry
 	// closures are those that were made and have not been run.
 	closures []*value
+	// detached counts how often each has been run by itself.
+	detached map[*ir.Function]int
 	keepers  []keeper
 	// wired are the objects that were made and may have a method with a contract.
 	wired []*cell
@@ -78,7 +80,7 @@ func (p *Program) newMachine(fn *ir.Function, steps int) *machine {
 		Program: p, out: &model.Run{Func: fn}, root: &state{began: began}, began: began, sawDone: &cell{val: no, role: ghost},
 		softLimit: steps + fn.Size, hardLimit: hardFactor * (steps + fn.Size),
 		unknowns: map[uint64]*cell{}, refinements: map[uint64]*cell{}, ghosts: map[uint64]*cell{},
-		contexts: map[uint64]*contextNode{}, followed: map[uint64]bool{}, retries: map[uint64]*model.Retry{},
+		contexts: map[uint64]*contextNode{}, followed: map[uint64]bool{}, detached: map[*ir.Function]int{}, retries: map[uint64]*model.Retry{},
 	}
 	m.at = m.root
 	m.freeze()

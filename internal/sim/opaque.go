@@ -218,7 +218,7 @@ func (m *machine) guess(c *call, callee *value) *value {
 		t |= moved
 	}
 	changes := advancing.In(base) || standard && !isPure(path) || base == "Decode"
-	if m.probe != nil && t&input != 0 {
+	if m.probe != nil && t&input != 0 && standard && !isPure(path) {
 		m.probe.prompted = true
 	}
 	effect := mix(id, m.here().ID)
@@ -313,9 +313,10 @@ func (m *machine) callbackArgs(target *code, c *call) []*value {
 // detach runs a func value that unseen code will call at some time.
 func (m *machine) detach(fn *value) {
 	target := m.code(fn.text)
-	if target.fn == nil || m.steps > m.softLimit && !target.fn.Is(ir.Closure) {
+	if target.fn == nil || m.detached[target.fn] > 1 || m.steps > m.softLimit && !target.fn.Is(ir.Closure) {
 		return
 	}
+	m.detached[target.fn]++
 	args, bindings := m.parameters(target, 0), fn.parts
 	if _, bound := fn.extra.(boundMethod); bound && len(args) > 0 {
 		args[0], bindings = fn.parts[0], nil

@@ -22,7 +22,7 @@ func (m *machine) worthEntering(target *code, c *call, bindings []*value) bool {
 	if !m.relevant(target, c, len(bindings) > 0) {
 		return false
 	}
-	if m.steps > m.softLimit || m.frame != nil && (m.shareSpent() || m.frame.Depth >= deepestCall) {
+	if m.steps > m.softLimit || m.frame != nil && (m.shareSpent(fn) || m.frame.Depth >= deepestCall) {
 		if fn.Is(ir.Sends|ir.Dynamic) && (m.probe != nil || !m.exhaustive() || m.mayReach(fn)) {
 			m.out.Incomplete = true
 			m.abandon()
@@ -34,7 +34,7 @@ func (m *machine) worthEntering(target *code, c *call, bindings []*value) bool {
 
 // shareSpent reports whether the current call of the function that is run has had its share of the survey.
 // A retry that the function sets up itself is given much more.
-func (m *machine) shareSpent() bool {
+func (m *machine) shareSpent(callee *ir.Function) bool {
 	if m.probe != nil || m.made != nil || m.exhaustive() {
 		return false
 	}
@@ -43,7 +43,7 @@ func (m *machine) shareSpent() bool {
 		return false
 	}
 	share := callSteps
-	if m.steps > surveySteps/4 {
+	if m.steps > surveySteps/4 && callee.Is(ir.Sends) {
 		share /= 4
 	}
 	for loop := m.loop; loop != nil; loop = loop.parent {
@@ -61,7 +61,7 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 	switch {
 	case len(fn.Results) == 0 && !fn.Is(ir.Sends|ir.Closure|ir.Promises) && isLogging(ir.Base(fn.Name)) && !hasFunc(c.args):
 		return false
-	case fn.Is(ir.Sends) && m.probe == nil && m.seenAlready():
+	case fn.Is(ir.Sends) && (m.probe == nil && m.seenAlready() || m.made != nil && target.pkg.Dependency && returnsError(fn.Results) && takesContext(fn) && fn.Is(ir.Method)):
 		return false
 	case fn.Is(ir.Closure), fn.Is(ir.Promises) && m.made == nil, fn.Is(ir.Builds) && (returnsReference || informed && !fn.Is(ir.Sends)), m.frame == nil:
 		return true
