@@ -36,24 +36,18 @@ func (plugin) GetLoadMode() string {
 
 // BuildAnalyzers implements register.LinterPlugin.
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
-	all := analyzers.New(p.settings.ForAnalysis())
+	all := analyzers.New(p.settings)
 	for _, analyzer := range all {
 		run := analyzer.Run
 		analyzer.Run = func(pass *analysis.Pass) (any, error) {
-			filtered := *pass
-			filtered.Report = func(d analysis.Diagnostic) { p.report(pass, d) }
-			return run(&filtered)
+			stepless := *pass
+			stepless.Report = func(d analysis.Diagnostic) {
+				// golangci-lint would show each step as an issue of its own, which escapes //nolint and outlives --fix.
+				d.Related = nil
+				pass.Report(d)
+			}
+			return run(&stepless)
 		}
 	}
 	return all, nil
-}
-
-func (p plugin) report(pass *analysis.Pass, d analysis.Diagnostic) {
-	// Patterns start at the module, not the working directory, which is no part of golangci-lint's cache key.
-	if p.settings.Excludes(pass.Module.Dir, pass.Fset.PositionFor(d.Pos, false).Filename) {
-		return
-	}
-	// golangci-lint would show each step as an issue of its own, which escapes //nolint and outlives --fix.
-	d.Related = nil
-	pass.Report(d)
 }

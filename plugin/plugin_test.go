@@ -1,14 +1,15 @@
 package plugin_test
 
 import (
-	"go/token"
-	"path/filepath"
+	"os"
 	"testing"
+	"testing/fstest"
 
 	"github.com/golangci/plugin-module-register/register"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	_ "github.com/retrylint/retrylint/plugin"
@@ -47,24 +48,32 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	}
 }
 
-func TestReportsLoseTheirStepsAndExcludedFiles(t *testing.T) {
-	all, err := build(t, object{"enable": []any{finding.RetryCap}, "exclude": []any{"/legacy"}})
+func TestReportsLoseTheirSteps(t *testing.T) {
+	all, err := build(t, nil)
 	require.NoError(t, err)
 	rule := all[0]
-	require.Equal(t, finding.RetryCap, rule.Name)
 
-	module, fset := t.TempDir(), token.NewFileSet()
-	var found, reported []analysis.Diagnostic
-	for _, name := range []string{"legacy/old.go", "api/legacy/new.go"} {
-		pos := fset.AddFile(filepath.Join(module, name), -1, 1).Pos(0)
-		found = append(found, analysis.Diagnostic{Pos: pos, Category: rule.Name, Related: []analysis.RelatedInformation{{Pos: pos}}})
-	}
+	found := []analysis.Diagnostic{{Pos: 1, Category: rule.Name, Related: []analysis.RelatedInformation{{Pos: 2}}}}
+	var reported []analysis.Diagnostic
 	_, err = rule.Run(&analysis.Pass{
-		Fset:     fset,
-		Module:   &analysis.Module{Dir: module},
 		ResultOf: map[*analysis.Analyzer]any{rule.Requires[0]: found},
 		Report:   func(d analysis.Diagnostic) { reported = append(reported, d) },
 	})
 	require.NoError(t, err)
-	assert.Equal(t, []analysis.Diagnostic{{Pos: found[1].Pos, Category: rule.Name}}, reported)
+	assert.Equal(t, []analysis.Diagnostic{{Pos: 1, Category: rule.Name}}, reported)
+}
+
+func TestExcludedPathsStartAtTheModule(t *testing.T) {
+	all, err := build(t, object{"enable": []any{finding.HTTPDeadline}, "exclude": []any{"/legacy"}})
+	require.NoError(t, err)
+	require.Equal(t, finding.HTTPDeadline, all[0].Name)
+
+	const fetch = "package legacy\n\nimport \"net/http\"\n\nfunc Fetch(url string) { http.Get(url) }"
+	module := t.TempDir()
+	require.NoError(t, os.CopyFS(module, fstest.MapFS{
+		"go.mod":            {Data: []byte("module example.com/app\n\ngo 1.26\n")},
+		"legacy/old.go":     {Data: []byte(fetch)},
+		"api/legacy/new.go": {Data: []byte(fetch + ` // want "no deadline"`)},
+	}))
+	analysistest.Run(t, module, all[0], "./...")
 }
