@@ -15,6 +15,8 @@ type Package struct {
 	Boxes []Box
 	// Calls lists the names of the library functions, among known.Watched, that the package calls.
 	Calls []string
+	// EmbeddedSQL and NetworkedSQL say which kinds of SQL driver the package imports.
+	EmbeddedSQL, NetworkedSQL bool
 	// Schema holds the package's constant SQL that creates tables or indexes.
 	Schema []string
 }

@@ -1,7 +1,10 @@
 // Package known holds what retrylint knows about libraries without reading their source, as tables.
 package known
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // unread lists the dependencies whose source is never summarised: the tables describe them,
 // or they make no remote call for their caller.
@@ -107,3 +110,15 @@ func set(names ...string) map[string]bool {
 	}
 	return members
 }
+
+// IsRetryLibrary reports whether a package's path says that retrying is what it is for.
+func IsRetryLibrary(path string) bool {
+	return slices.ContainsFunc([]string{"retry", "retrier", "backoff", "resilien", "heimdall", "pester"},
+		func(word string) bool { return strings.Contains(path, word) })
+}
+
+// Embedded and Networked are parts of the import paths of SQL drivers.
+var (
+	Embedded  = []string{"sqlite", "duckdb"}
+	Networked = []string{"lib/pq", "jackc/pgx", "mysql", "mssql", "clickhouse", "godror", "snowflake"}
+)

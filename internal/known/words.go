@@ -62,13 +62,16 @@ var (
 	// Cleanup names work that has to finish although its caller has given up.
 	Cleanup Vocabulary = set("shutdown", "close", "stop", "rollback", "unlock", "release", "cleanup", "clean", "kill",
 		"abort", "cancel", "flush", "teardown", "terminate", "revoke", "deregister", "unregister", "disconnect", "drain",
-		"undo", "revert", "compensate", "finalize", "destroy", "resign", "unsubscribe", "nack", "ack", "detach", "detached", "audit")
+		"undo", "revert", "compensate", "finalize", "destroy", "resign", "unsubscribe", "nack", "ack", "detach", "detached", "audit",
+		"delete", "deletion", "remove")
 	// Polling names a wait for a state.
 	Polling Vocabulary = set("wait", "await", "poll")
 	// Blocking names a unary RPC that answers only when something has happened.
 	Blocking Vocabulary = set("wait", "await", "poll", "watch", "lock", "campaign")
+	// Linking names the opening of a lasting connection.
+	Linking Vocabulary = set("connect", "reconnect", "dial", "redial", "subscribe", "resubscribe")
 	// Readiness names an endpoint that tells whether a process is up.
-	Readiness Vocabulary = set("health", "healthz", "healthy", "ready", "readyz", "readiness", "livez")
+	Readiness Vocabulary = set("health", "healthz", "healthy", "ready", "readyz", "readiness", "livez", "alive", "reachable")
 	// Reading names an operation that changes nothing.
 	Reading Vocabulary = set("search", "msearch", "query", "queries", "graphql", "get", "list", "lookup", "find", "fetch",
 		"read", "exists", "describe", "check", "validate", "verify", "introspect", "count", "keys", "token", "tokens",
@@ -77,7 +80,7 @@ var (
 	Querying Vocabulary = set("search", "query", "graphql", "lookup")
 	// Settling names an operation that leaves the same state however often it is done.
 	Settling Vocabulary = set("heartbeat", "ping", "connect", "disconnect", "set", "upsert", "ensure", "cancel", "stop",
-		"pause", "resume", "renew", "refresh", "delete", "remove", "ack", "logout", "sync", "register", "promote", "init")
+		"pause", "resume", "renew", "refresh", "delete", "remove", "ack", "logout", "sync", "register", "promote", "init", "reload")
 	// Waiting names a call that may block to pace its caller.
 	Waiting Vocabulary = set("wait", "sleep", "backoff", "delay", "pause", "take", "acquire", "next", "retry", "throttle",
 		"after", "attempt", "ongoing", "continue")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/contract"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 )
 
 // Input is a package to summarise.
@@ -95,6 +96,13 @@ func (p *packager) selectSyntax() []*ast.File {
 		}
 		if ast.IsGenerated(file) {
 			p.fileTraits[source] |= ir.Generated
+		}
+		for _, spec := range file.Imports {
+			imports := func(part string) bool {
+				return p.fileTraits[source]&ir.InTest == 0 && strings.Contains(spec.Path.Value, part)
+			}
+			p.out.EmbeddedSQL = p.out.EmbeddedSQL || slices.ContainsFunc(known.Embedded, imports)
+			p.out.NetworkedSQL = p.out.NetworkedSQL || slices.ContainsFunc(known.Networked, imports)
 		}
 		selected := *file
 		selected.Decls = slices.Clone(file.Decls)

@@ -53,6 +53,8 @@ type Call struct {
 	Limit Answer
 	// PhaseLimits is set if a dial or a handshake may time out by itself.
 	PhaseLimits bool
+	// Built is where the request was made, or the stub called.
+	Built *Place
 	// Client is where the HTTP client was made.
 	Client *Place
 	// OverHTTP is set for an SDK call that only its context bounds.

@@ -27,6 +27,8 @@ type Amount struct {
 	Parameter  string
 	Random     bool
 	FromServer bool
+	// Chosen is set if a constant of the package under analysis went into it.
+	Chosen bool
 	// Truncated is set if a random part was rounded away.
 	Truncated bool
 	// Growing is set if it grows exponentially and nothing has compared or clamped it.

@@ -168,6 +168,8 @@ type Outcome struct {
 	// SawStatus is set if the code looks at the status, Named if it singles this one out,
 	// and Classified if it looks at the kind of failure in any way.
 	SawStatus, Named, Classified bool
+	// SawHere is set if the look is in the package of the loop or of the operation.
+	SawHere bool
 	// Changed is set if code that cannot be seen runs between the attempts, and may renew credentials.
 	Changed bool
 	// Inner are the retries that each attempt contains, innermost first.
@@ -186,6 +188,8 @@ type Wait struct {
 	// Timer is the call that is given the amount.
 	Timer  *Place
 	Amount Amount
+	// Incidental is set for a pause in a callee's own loop, such as a wait for a leader.
+	Incidental bool
 	// Late is set if it stands for the pauses after many attempts.
 	Late bool
 	// Watches are the contexts that end the pause, and Stoppable is set if something else does.

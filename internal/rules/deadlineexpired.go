@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -11,7 +12,7 @@ import (
 func deadlineExpired(j *judge, run *model.Run) (verdicts []verdict) {
 	for _, c := range run.Calls {
 		expiry := c.Expired
-		if expiry == nil || c.Protocol == assumed || !j.isOwn(expiry.At) {
+		if expiry == nil || c.Protocol == assumed || !j.isOwn(expiry.At) || cancelledOnPurpose(c.Context) {
 			continue
 		}
 		outcome := "so it fails at once; give it a live context, such as a new timeout on context.WithoutCancel"
@@ -30,4 +31,13 @@ func deadlineExpired(j *judge, run *model.Run) (verdicts []verdict) {
 		})
 	}
 	return verdicts
+}
+
+// cancelledOnPurpose reports whether a context without a timeout is cancelled as soon as it is made, to forbid a call.
+func cancelledOnPurpose(ctx *model.Context) bool {
+	return ctx.Any(func(step *model.Context) bool {
+		made, released := step.At, step.Released
+		return step.Timeout == nil && made != nil && released != nil && released.Frame == made.Frame &&
+			released.Instr.Mode == ir.Direct && released.Instr.Line == made.Instr.Line+1
+	})
 }

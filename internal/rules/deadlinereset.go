@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -17,22 +18,32 @@ const farthestHelper = 2
 // deadlineReset reports a timeout or a remote call that starts afresh while the caller waits with a context at hand.
 func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 	for _, c := range run.Calls {
-		if c.Expired != nil || c.Protocol == assumed || c.Protocol == "" || c.Protocol == known.Dial && !c.Blocking && c.Context.Origin == model.Implicit {
-			continue
-		}
-		// Where the caller has no deadline either, passing its context on cures nothing.
-		if hand := c.At.AtHand(); hand != nil && (hand.Hand.Deadline() != model.No || c.Context.Deadline() != model.No) &&
-			!(c.Stream && c.Context.CanEnd() && inGoroutine(c.At)) && !hangsInHelper(c) {
+		if hand := c.At.AtHand(); hand != nil && j.wantsContext(c, hand) && !hangsInHelper(c) {
 			verdicts = j.reset(verdicts, run, c.Context, c.At, j.operation(c))
 		}
 	}
 	for _, ctx := range run.Timeouts {
-		outlives := func(use *model.Place) bool { return use.AtHand() == nil || cleansUp(use, use.AtHand().Frame) }
-		if ctx.Released != nil && ctx.Released.AtHand() != nil && !slices.ContainsFunc(usesOf(run, ctx), outlives) {
+		if ctx.Released != nil && ctx.Released.AtHand() != nil {
 			verdicts = j.reset(verdicts, run, ctx, ctx.At, "the timeout in "+j.function(ctx.At))
 		}
 	}
 	return verdicts
+}
+
+// wantsContext reports whether a call would be better for running under the caller's context.
+func (j *judge) wantsContext(c *model.Call, hand *model.Place) bool {
+	implicit := c.Context.Origin == model.Implicit
+	switch {
+	case c.Expired != nil || c.Protocol == assumed || c.Protocol == "" || c.Protocol == known.Dial && !c.Blocking && implicit:
+		return false
+	case c.Protocol == known.SQL && implicit:
+		// A transaction has the context that it began with, and a helper without one is a matter of style.
+		return c.At.Frame == hand.Frame && !strings.Contains(c.At.Instr.Name, ".Tx.") && !j.isLocal(c)
+	case c.Stream && c.Context.CanEnd() && inGoroutine(c.At):
+		return false
+	}
+	// Where the caller has no deadline either, passing its context on cures nothing.
+	return hand.Hand.Deadline() != model.No || c.Context.Deadline() != model.No
 }
 
 // hangsInHelper reports whether a call that has no limit at all lies in a helper without a context.
@@ -43,6 +54,7 @@ func hangsInHelper(c *model.Call) bool {
 		ir.Enclosing(root.At.Func.Name) != ir.Enclosing(root.At.AtHand().Func.Name)
 }
 
+// usesOf returns the calls that are given a context, or one that is derived from it.
 func usesOf(run *model.Run, ctx *model.Context) []*model.Place {
 	uses := slices.Clone(ctx.Uses)
 	for _, c := range run.Calls {
@@ -51,6 +63,27 @@ func usesOf(run *model.Run, ctx *model.Context) []*model.Place {
 		}
 	}
 	return uses
+}
+
+// outlives reports whether a context also serves cleanup, or work that goes on after the caller has left.
+func outlives(run *model.Run, ctx *model.Context) bool {
+	return ctx.Any(func(step *model.Context) bool {
+		return !step.Stored && slices.ContainsFunc(usesOf(run, step), func(use *model.Place) bool {
+			return use.AtHand() == nil || use.AfterDone || cleansUp(use, use.AtHand().Frame)
+		})
+	})
+}
+
+// isFarOrForeign reports whether a context is made too far from the caller's, or by a package that answers for itself.
+func (j *judge) isFarOrForeign(root *model.Context, made, hand *model.Place) bool {
+	nearest := made.AtHand()
+	if nearest == nil || made.Depth-hand.Depth > farthestHelper {
+		return true
+	}
+	if root.Origin == model.Implicit {
+		return made.Depth-nearest.Depth > 1
+	}
+	return !j.isHome(made) && !j.isHome(nearest)
 }
 
 func (j *judge) reset(verdicts []verdict, run *model.Run, ctx *model.Context, use *model.Place, what string) []verdict {
@@ -66,12 +99,8 @@ func (j *judge) reset(verdicts []verdict, run *model.Run, ctx *model.Context, us
 	if root.Stored {
 		made = cmp.Or(j.inHome(use), use)
 	}
-	// A function of another package that has a context of its own answers for itself.
-	if root.Origin != model.Implicit && !j.isHome(made) && made.AtHand() != nil && !j.isHome(made.AtHand()) || root.Origin == model.Implicit && made.AtHand() != nil && made.Depth-made.AtHand().Depth > 1 {
-		return verdicts
-	}
-	if made.AfterDone || use.AfterDone || made.Depth-hand.Depth > farthestHelper || cleansUp(use, hand.Frame) || cleansUp(made, hand.Frame) ||
-		onError(made, hand.Frame) || made.AtHand() == nil || root.Stored && ctx.CanEnd() && ctx.Deadline() != model.Yes {
+	if j.isFarOrForeign(root, made, hand) || made.AfterDone || cleansUp(use, hand.Frame) || cleansUp(made, hand.Frame) || onError(made, hand.Frame) ||
+		root.Stored && ctx.CanEnd() && ctx.Deadline() != model.Yes || ctx.CanEnd() && outlives(run, ctx) || use.AfterDone {
 		return verdicts
 	}
 	return append(verdicts, verdict{

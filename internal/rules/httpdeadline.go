@@ -49,8 +49,8 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 	}
 	root := roots[0]
 	// If this package supplies neither the context nor the client, the one that does reports the call.
-	supplies := func(p *model.Place) bool { return j.nearestOwn(p) != nil && j.isHome(j.nearestOwn(p)) }
-	if root.At != nil && !supplies(root.At) && !supplies(c.Client) && !supplies(c.At) && root.Origin != model.Served {
+	client := j.nearestOwn(c.Client)
+	if root.At != nil && root.Origin != model.Served && !j.isHome(root.At) && !j.isHome(c.At) && (client == nil || !j.isHome(client)) {
 		return verdicts
 	}
 	v := verdict{
@@ -58,7 +58,13 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 		message: fmt.Sprintf("%s has no deadline and can hang for ever: it runs under %s; %s", j.operation(c), origin(root), cure),
 		steps:   []step{{root.At, "the context starts here"}, {c.Client, "the client is made here"}, {c.At, "the call is made here"}},
 	}
-	if root.Origin == model.Implicit {
+	if client != nil && c.Protocol == known.HTTP {
+		v.sharedCause = client.Instr // one Timeout cures every call on that client
+		if root.At != nil && !j.isOwn(root.At) && j.isHome(client) {
+			v.at = client // the library takes no context, so the client is all that can be changed
+		}
+	}
+	if root.Origin == model.Implicit || root.At != nil && !j.isOwn(root.At) {
 		v.message = fmt.Sprintf("%s has no deadline and can hang for ever; %s", j.operation(c), cure)
 	}
 	if root.At != nil && root.Origin != model.Served {

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
@@ -18,7 +20,7 @@ func idempotencyKey(j *judge, r *model.Retry) *verdict {
 			continue
 		}
 		// A client that is not visible here may add a key, which the callers will show.
-		v := &verdict{rule: finding.IdempotencyKey, assumed: first.Protocol == known.HTTP && first.Client == nil && first.Limit == model.Unknown}
+		v := &verdict{rule: finding.IdempotencyKey, ofCaller: j.builds(first) && (j.isOwn(r.At) || known.IsRetryLibrary(ir.PathOf(r.At.Func.Name))), assumed: first.Protocol == known.HTTP && first.Client == nil && first.Limit == model.Unknown}
 		sent := fmt.Sprintf("%s is sent %s", j.operation(r.Call), times(o))
 		switch key := first.Key; {
 		case key.Present == model.Yes && key.Fresh && second.Key.Fresh && key.ID != second.Key.ID:
@@ -31,7 +33,7 @@ func idempotencyKey(j *judge, r *model.Retry) *verdict {
 			continue
 		case first.Protocol != known.HTTP:
 			v.message = fmt.Sprintf("%s with no %s, so it may be applied twice; set it once, before the retry", sent, key.Name)
-		case j.harmlessTwice(r):
+		case j.harmlessTwice(r) || j.madeByLibrary(first) || !first.HasBody && strings.Trim(first.URL, model.Hole+"/") == "":
 			continue
 		case key.RequestID != "":
 			v.message = fmt.Sprintf("%s with only %s, which is no idempotency key; send one Idempotency-Key with every attempt", sent, key.RequestID)
@@ -67,4 +69,15 @@ func sharedKey(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 	}
 	return verdicts
+}
+
+// builds reports whether this package makes the request, or passes its method to a helper that does.
+func (j *judge) builds(c *model.Call) bool {
+	built := c.Built
+	return built != nil && (j.isHome(built) || j.inHome(built) != nil && built.Depth-j.inHome(built).Depth <= 2)
+}
+
+// madeByLibrary reports whether a dependency makes the request, so that the user has no way to add a key.
+func (j *judge) madeByLibrary(c *model.Call) bool {
+	return c.Built != nil && !j.isOwn(c.Built) && !known.IsRetryLibrary(ir.PathOf(c.Built.Func.Name))
 }

@@ -64,10 +64,14 @@ func (j *judge) polls(r *model.Retry) bool {
 			break
 		}
 	}
-	return isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL)
+	return j.isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL)
 }
 
-func isLocal(c *model.Call) bool {
+// isLocal reports whether a call stays on this machine.
+func (j *judge) isLocal(c *model.Call) bool {
+	if c.Protocol == known.SQL {
+		return j.EmbedsDatabase()
+	}
 	host := c.Host()
 	return host == "localhost" || host == "unix" || net.ParseIP(host).IsLoopback()
 }
@@ -99,29 +103,44 @@ func (j *judge) harmlessTwice(r *model.Retry) bool {
 	return false
 }
 
-// controls reports whether the user's code has a say in a retry: it holds the loop, supplies the operation or sets the policy.
+// controls reports whether this package has a say in how a retry behaves: it holds the loop, supplies the operation,
+// or sets the policy. A package that merely calls something which retries has nothing to cure.
 func (j *judge) controls(r *model.Retry) bool {
-	if j.isOwn(r.At) {
+	home := ir.PathOf(r.At.Inward()[0].Func.Name)
+	in := func(p *model.Place) bool { return p != nil && ir.PathOf(p.Func.Name) == home }
+	library := ir.PathOf(r.At.Func.Name)
+	if in(r.At) {
 		return true
 	}
-	library := ir.PathOf(r.At.Func.Name)
 	for place := range r.Call.At.Outward() {
-		if place.Depth > r.At.Depth && j.isOwn(place) && ir.PathOf(place.Caller.Func.Name) == library && ir.Base(place.Func.Name) != "RoundTrip" {
+		if place.Depth > r.At.Depth && in(place) && ir.PathOf(place.Caller.Func.Name) != home && ir.Base(place.Func.Name) != "RoundTrip" &&
+			(ir.PathOf(place.Caller.Func.Name) == library || j.isOwn(place.Caller)) {
 			return true
 		}
 	}
-	set, called := j.entryInto(library, r.Policy), j.entryInto(library, r.At)
-	return set != nil && (called == nil || set.ID != called.ID) || r.Call.Protocol == assumed && called != nil
+	called := entryInto(library, r.At)
+	if r.Call.Protocol == assumed {
+		return in(called)
+	}
+	// The loops of any other client are its own affair, unless it is made to be configured.
+	set := entryInto(library, r.Policy)
+	if r.Library != "" {
+		set = r.Policy
+	}
+	return in(set) && (called == nil || set.ID != called.ID) && (r.Library != "" || known.IsRetryLibrary(library) || choosesWait(r))
 }
 
-// entryInto returns the call by which the user's code has entered a library on a chain, if it did so directly.
-func (j *judge) entryInto(library string, p *model.Place) *model.Place {
+func choosesWait(r *model.Retry) bool {
+	return slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool {
+		return slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.Chosen })
+	})
+}
+
+// entryInto returns the call by which a chain has last entered a package.
+func entryInto(library string, p *model.Place) *model.Place {
 	for place := range p.Outward() {
-		if j.isOwn(place) {
-			return place
-		}
 		if ir.PathOf(place.Func.Name) != library {
-			break
+			return place
 		}
 	}
 	return nil

@@ -17,6 +17,7 @@ type Program interface {
 	Run(fn *ir.Function) *model.Run
 	Callers(fn *ir.Function) []*ir.Function
 	Package(name string) *ir.Package
+	EmbedsDatabase() bool
 }
 
 // verdict is a mistake as one run shows it.
@@ -34,9 +35,13 @@ type verdict struct {
 	cause any
 	// assumed is set if the verdict rests on what a parameter is taken to be.
 	assumed bool
-	steps   []step
-	cure    finding.CureKind
-	cureAt  *model.Place
+	// ofCaller is set if the cure for a retry lies in the call that goes through it.
+	ofCaller bool
+	// sharedCause is a second cause.
+	sharedCause any
+	steps       []step
+	cure        finding.CureKind
+	cureAt      *model.Place
 }
 
 type step struct {
@@ -95,22 +100,41 @@ func (j *judge) verdictsOf(fn *ir.Function) []verdict {
 		verdicts = append(verdicts, rule(j, run)...)
 	}
 	for _, retry := range run.Retries {
-		if j.polls(retry) || !j.controls(retry) || j.seenFurtherIn(retry) {
-			continue
-		}
-		for _, rule := range retryRules {
-			if v := rule(j, retry); v != nil && (!retry.Periodic || v.rule == finding.RetryBackoff) {
-				if v.cause == nil && retry.At.Instr.Op == ir.Call && retry.Library == "" {
-					v.cause = retry.Call.At.Instr // each function of a cycle shows the same recursion
-				}
-				v.flaw, v.at = retry.At, cmp.Or(v.at, retry.Call.At)
-				v.assumed = v.assumed || retry.Call.Protocol == assumed
-				verdicts = append(verdicts, *v)
-			}
+		if !j.polls(retry) && !j.seenFurtherIn(retry) {
+			verdicts = append(verdicts, j.ofRetry(retry)...)
 		}
 	}
 	j.verdicts[fn] = verdicts
 	return verdicts
+}
+
+func (j *judge) ofRetry(r *model.Retry) (verdicts []verdict) {
+	controls := j.controls(r)
+	for _, rule := range retryRules {
+		v := rule(j, r)
+		if v == nil || r.Periodic && v.rule != finding.RetryBackoff || !controls && !v.ofCaller {
+			continue
+		}
+		v.flaw, v.at = r.At, cmp.Or(v.at, r.Call.At)
+		v.assumed = v.assumed || r.Call.Protocol == assumed
+		switch {
+		case r.Library != "" || v.ofCaller:
+		case r.At.Instr.Op == ir.Call:
+			v.cause = r.Call.At.Instr // each function of a cycle shows the same recursion
+		case j.isHome(r.At) && !takesPolicy(r.At.Func, v.rule):
+			// Whichever caller has shown the flaw, it is cured in the loop.
+			v.cause, v.at, v.innermost = r.At.Instr, cmp.Or(inFunction(v.at, r.At.Func), v.at), true
+		}
+		verdicts = append(verdicts, *v)
+	}
+	return verdicts
+}
+
+// takesPolicy reports whether a function's callers choose what it retries, or how.
+func takesPolicy(fn *ir.Function, rule string) bool {
+	return slices.ContainsFunc(fn.Params, func(p ir.Param) bool {
+		return p.Class == ir.Func || p.Class == ir.Duration || p.Class == ir.Context && rule == finding.RetryCap
+	})
 }
 
 // settle returns the verdict of the innermost function that shows the mistake by itself, if that is to be reported here.
@@ -198,10 +222,11 @@ func (j *judge) findings(placed []placedVerdict) (found []finding.Finding) {
 		}
 	}
 	for _, v := range placed {
-		if !v.pos.IsValid() || seen[key{v.rule, v.pos}] || v.cause != nil && seen[key{v.rule, v.cause}] {
+		if !v.pos.IsValid() || seen[key{v.rule, v.pos}] || v.cause != nil && seen[key{v.rule, v.cause}] ||
+			v.sharedCause != nil && seen[key{v.rule, v.sharedCause}] {
 			continue
 		}
-		seen[key{v.rule, v.pos}], seen[key{v.rule, v.cause}] = true, true
+		seen[key{v.rule, v.pos}], seen[key{v.rule, v.cause}], seen[key{v.rule, v.sharedCause}] = true, true, true
 		found = append(found, j.finding(v))
 	}
 	return found

@@ -36,7 +36,8 @@ func outlasting(o *model.Outcome) (shared []*model.Context) {
 }
 
 func paced(o *model.Outcome) bool {
-	return slices.ContainsFunc(o.Gaps, func(gap model.Amount) bool { return gap.Max > 0 })
+	deliberate := slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return !w.Incidental })
+	return slices.ContainsFunc(o.Gaps, func(gap model.Amount) bool { return gap.Min > 0 || gap.Max > 0 && deliberate })
 }
 
 // seenFurtherIn reports whether a retry is a mutual recursion that the function nearer to the call shows by itself.

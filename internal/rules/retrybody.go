@@ -14,7 +14,7 @@ func retryBody(j *judge, r *model.Retry) *verdict {
 		second := o.Sends[1]
 		if second.Spent == model.Yes && o.Fault != model.Refused && second.Method != http.MethodGet && second.Method != http.MethodHead {
 			return &verdict{
-				rule: finding.RetryBody, assumed: !second.HasBody,
+				rule: finding.RetryBody, assumed: !second.HasBody, ofCaller: r.Library != "" && j.builds(second),
 				message: fmt.Sprintf("%s is retried with a body that the first attempt has consumed; rebuild or rewind the body for each attempt", j.operation(r.Call)),
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -24,6 +26,8 @@ func retryCap(j *judge, r *model.Retry) *verdict {
 		problem = "is put back on the queue without limit"
 	case j.keepsLinkUp(r, o, ctx):
 		return nil
+	case o.Stoppable && slices.ContainsFunc(r.At.Func.Params, func(p ir.Param) bool { return p.Class == ir.Chan }):
+		return nil // the channel may be that of a context with a deadline
 	case counted && !slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.FromServer }) && (ctx == nil || ctx.Deadline() != model.Yes):
 		problem = "is retried without limit on a path that does not advance the count"
 	case slices.Contains(r.OnSentinels, o):
@@ -50,9 +54,13 @@ func (j *judge) keepsLinkUp(r *model.Retry, o *model.Outcome, ctx *model.Context
 	}
 	background := len(j.ownFrame(r.At).Func.Results) == 0 && (o.Stoppable || ctx != nil && !isPrivate(ctx))
 	for place := range r.At.Outward() {
-		background = background || place.Entry == model.Spawned && !place.Joined
+		background = background || place.Entry == model.Spawned && !place.Joined || place.Entry == model.Detached && place.Caller != nil && ctx != nil
 	}
-	return r.Resumes || background && (o.Stoppable || ctx != nil)
+	// A loop around the retry that is no retry itself connects again whenever the link drops.
+	for _, outer := range r.Call.Loops {
+		background = background || outer.Depth < r.At.Depth && len(o.Watches) > 0 && (opens(r) || r.Call.Protocol == known.Dial && len(r.Call.Retries) == 1)
+	}
+	return r.Resumes || opens(r) && o.Stoppable || background && (o.Stoppable || ctx != nil)
 }
 
 // isPrivate reports whether a context was made by the code that waits for the retry, so that nobody can cancel it.
@@ -61,3 +69,5 @@ func isPrivate(ctx *model.Context) bool {
 		return step.Stored || step.Guarded || step.Origin != model.Derived && !step.Rootless() || step.At != nil && step.At.Instr.Name == "os/signal.NotifyContext"
 	})
 }
+
+func opens(r *model.Retry) bool { return known.Linking.In(ir.Base(r.At.Func.Name)) }

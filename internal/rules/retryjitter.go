@@ -10,6 +10,12 @@ import (
 
 // retryJitter reports a retry whose wait is the same for every client.
 func retryJitter(j *judge, r *model.Retry) *verdict {
+	// A retry of nothing but some particular answer waits for a state, and no crowd comes with that.
+	if !slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool {
+		return !o.Fault.Permanent() && (!o.Doubtful || o.Fault == model.Failed || o.Named)
+	}) {
+		return nil
+	}
 	for _, o := range r.Retried() {
 		varies := func(w model.Wait) bool { return w.Amount.Random || w.Amount.FromServer || w.Amount.Opaque }
 		i := slices.IndexFunc(o.Waits, func(w model.Wait) bool { return w.Amount.Max > 0 })

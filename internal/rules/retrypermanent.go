@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -21,12 +22,13 @@ func retryPermanent(j *judge, r *model.Retry) *verdict {
 	var faults []model.Fault
 	for _, fault := range slices.Concat(model.PermanentStatuses, model.PermanentCodes) {
 		o := r.Always(fault)
-		if o == nil || !o.SawStatus || r.Brokered {
+		// A loop that only sees an error and tries until the time is up waits for a service to come up.
+		if o == nil || !o.SawStatus || r.Brokered || !o.SawHere && !o.Counted || j.madeByLibrary(r.Call) && r.Call.Protocol == known.HTTP && !o.Named {
 			continue
 		}
 		first, second := o.Sends[0], o.Sends[1]
 		if first.Payload != second.Payload || first.Headers != second.Headers && o.Named ||
-			slices.Contains(credentials, fault) && o.Named && (len(o.Between) > 0 || o.Attempts == 2 || o.Changed) ||
+			slices.Contains(credentials, fault) && o.Named && (r.Call.Protocol.RPC() || len(o.Between) > 0 || o.Attempts == 2 || o.Changed) ||
 			slices.Contains(notYet, fault) && o.Named && (r.AfterWrite || r.Always(500) == nil && r.Always(model.Unavailable) == nil) {
 			continue
 		}

@@ -29,7 +29,7 @@ func retryStorm(j *judge, r *model.Retry) *verdict {
 	if worst == nil {
 		return nil
 	}
-	v := &verdict{rule: finding.RetryStorm, cause: r.At}
+	v := &verdict{rule: finding.RetryStorm, cause: r.At, ofCaller: slices.ContainsFunc(worst[1:], func(l model.Layer) bool { return l.Retry.Policy != nil && j.controls(l.Retry) })}
 	var names, counts []string
 	product := 1
 	for _, layer := range worst {

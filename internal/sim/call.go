@@ -160,7 +160,11 @@ func (m *machine) callNamed(c *call, bindings []*value) *value {
 	if loop := m.recursionOf(target, c.args); loop != nil {
 		return m.recur(loop, c)
 	}
-	return m.enter(target, c.args, bindings, c.entry)
+	result := m.enter(target, c.args, bindings, c.entry)
+	if result != nil && m.probe != nil && m.probe.sends > 0 && target.fn.Is(ir.Writes) && result.class.Reference() && result.kind != tuple && advancing.In(ir.Base(c.name)) {
+		return result.tainted(moved)
+	}
+	return result
 }
 
 // enter runs a function's summary.

@@ -61,7 +61,8 @@ func (m *machine) elementAt(container, index *value, class ir.Class) *value {
 	}
 	if picked == nil || picked.class != class {
 		t := container.taint & flows
-		if t&(outside|response) == 0 {
+		// The caller that supplies a list of waits may have drawn them at random.
+		if t&(outside|response) == 0 || class == ir.Duration {
 			t |= lost
 		}
 		picked = opaque(class, id, t)

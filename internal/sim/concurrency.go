@@ -95,11 +95,12 @@ func (m *machine) receiveInstr(in *ir.Instr, channel *value) *value {
 		m.observedDone(done.ctx, m.here())
 	} else if delay := m.delayOf(channel); delay != nil {
 		m.frame.sawTimer = true
+		m.timers++
 		m.wait(delay, nil, false)
 	} else {
 		m.joinSpawned(m.frame.Depth + 1)
 		if !m.hasItem(channel) {
-			m.wait(m.fresh(ir.Duration, lost), nil, true)
+			m.wait(m.untilEvent(), nil, true)
 		}
 	}
 	v, ok := m.take(channel, in.Class)
@@ -140,7 +141,7 @@ func (m *machine) selectInstr(in *ir.Instr, args []*value) *value {
 	if m.probe != nil {
 		return m.selectInProbe(in, args, a)
 	}
-	m.frame.sawTimer = m.frame.sawTimer || len(a.timers) > 0
+	m.frame.sawTimer, m.timers = m.frame.sawTimer || len(a.timers) > 0, m.timers+len(a.timers)
 	index, at := m.fresh(ir.Int, lost), m.here()
 	index.lo, index.hi = float64(in.Index-1), float64(len(in.More.Results)-1)
 	index.extra = consequence(func(m *machine, n float64) {
@@ -181,7 +182,7 @@ func (m *machine) selectInProbe(in *ir.Instr, args []*value, a arms) *value {
 	case len(a.others) == 0:
 		return nil
 	}
-	m.wait(m.fresh(ir.Duration, lost), a.contexts, true)
+	m.wait(m.untilEvent(), a.contexts, true)
 	var alternatives []func() *value
 	for _, i := range a.others {
 		alternatives = append(alternatives, func() *value { return take(i) })

@@ -196,12 +196,12 @@ func (m *machine) execute(f *frame, in *ir.Instr, args []*value) *value {
 	case ir.Alloc:
 		return m.newVariable(in)
 	case ir.Load:
-		return m.load(args[0], in.Class)
+		return m.load(args[0], in.Class).tainted(args[0].taint & moved)
 	case ir.Store:
 		m.checkFieldUnit(args[0], args[1])
 		m.store(args[0], args[1])
 	case ir.FieldAddr:
-		return m.fieldAddress(args[0], slot{in.Name, in.Type, in.Class})
+		return m.fieldAddress(args[0], slot{in.Name, in.Type, in.Class}).tainted(args[0].taint & moved)
 	case ir.FieldOf:
 		return m.fieldOf(args[0], slot{in.Name, in.Type, in.Class})
 	case ir.Binary:

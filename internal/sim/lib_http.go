@@ -84,7 +84,7 @@ func (m *machine) newRequest(ctx *contextNode, method, url, body *value) *value 
 		method = literal(http.MethodGet)
 	}
 	target := m.derive(ir.Pointer, "url", []*value{url})
-	target.text, target.filled = url.text, true
+	target.text, target.filled, target.extra = url.text, true, m.here()
 	m.put(request, requestContext, ctx.value())
 	m.put(request, "Method", method)
 	m.put(request, "URL", target)
@@ -189,6 +189,9 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 			c.Method = options[i]
 		}
 	}
+	if made, ok := url.only().extra.(*model.Place); ok {
+		c.Built = made
+	}
 	c.Moved = m.hasMoved(url) || m.probe != nil && m.probe.loop.overItems && m.hasMoved(header, m.contentOf(body))
 	m.describeKey(c, header, url, body, via.addsKey)
 	c.ReadOnly = c.ReadOnly || m.readsOnly(c.URL)
@@ -250,7 +253,7 @@ func (m *machine) respond(v verdict, request *value) *value {
 	answer := m.allocate(ir.Pointer, opaque(ir.Struct, v.id, v.taint()))
 	header := m.allocate(ir.Map, opaque(ir.Map, mix(v.id, 113), v.taint()))
 	body := opaque(ir.Interface, mix(v.id, 127), v.taint())
-	body.filled = true
+	body.filled, body.extra = true, v.call
 	m.put(header, ofResponse, boolean(v.fault == http.StatusTooManyRequests || v.fault == http.StatusServiceUnavailable))
 	m.put(answer, "StatusCode", code)
 	m.put(answer, "Header", header)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -202,6 +203,13 @@ func init() {
 	define("encoding/xml.Encoder", "Encode", write)
 	define("encoding/json", "Marshal MarshalIndent", func(m *machine, c *call) *value {
 		return tupleOf(m.snapshot(c.args[0]), m.guessError(c.to(c.name, nil), nil, 0, 0))
+	})
+	define("bufio", "NewScanner", func(m *machine, c *call) *value {
+		// A body that is read line by line may never end.
+		if sent, ok := extraOf[*model.Call](c.args[0]); ok && sent.Method == http.MethodGet {
+			sent.Stream = true
+		}
+		return m.guess(c, nil)
 	})
 	define("io", "Copy", func(m *machine, c *call) *value {
 		m.writeTo(c.args[0], m.drain(c.args[1]))

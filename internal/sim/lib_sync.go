@@ -146,7 +146,7 @@ func init() {
 				return m.sentinel("context.Canceled")
 			}
 		}
-		m.wait(m.fresh(ir.Duration, lost), watches, watches == nil)
+		m.wait(m.untilEvent(), watches, watches == nil)
 		return m.results(c, m.tick(), lost)
 	}
 	define("sync", "Cond.Wait", waitsUnseen)

@@ -158,7 +158,7 @@ func (m *machine) mayBeRemote(callee *value, c *call) bool {
 	if c.name != "" && (ir.Standard(ir.PathOf(c.name)) && m.code(c.name).pkg == nil || known.Waiting.Starts(ir.Base(c.name))) {
 		return false
 	}
-	return callee.has(outside) && (m.ownDepth() <= 2 || m.exhaustive()) && !slices.ContainsFunc(c.args, func(v *value) bool {
+	return callee.has(outside) && (m.ownDepth() <= farthestSetting || m.exhaustive()) && !slices.ContainsFunc(c.args, func(v *value) bool {
 		return v.class == ir.Error || v.unboxed().has(response) && m.probe != nil && m.here().ID != m.probe.site.At.ID
 	})
 }
@@ -378,8 +378,7 @@ func (m *machine) noteUnknownWait(c *call) {
 	if !mayWait {
 		return
 	}
-	amount := m.fresh(ir.Duration, lost)
-	amount.lo = 0
+	amount := m.untilEvent()
 	// A clock that tests can replace sleeps as long as it is told to.
 	if last := c.arg(-1); last.class == ir.Duration && len(c.Results) == 0 && (c.name == "" || ir.Base(c.name) == "Sleep") {
 		amount = last

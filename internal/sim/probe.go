@@ -50,6 +50,10 @@ type probe struct {
 	lastWaits int
 	// picked holds the items that were chosen before the first attempt.
 	picked map[uint64]bool
+	// sawInside is set if a client has looked at the status, movedOn if the loop has taken its next item.
+	sawInside, movedOn bool
+	// sentIn is the pass of the latest attempt.
+	sentIn int
 	// guessed is set if a func value that is not visible was called.
 	guessed bool
 	// looks are the tests that were made of the failure, and opaqueLook is set if there were others.
@@ -155,7 +159,7 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (r
 	}
 	// A loop that does the same again after a success is periodic, or polls.
 	periodic := success.wentBack && (len(sends) > 1 && sameOperation(sends[0], sends[1]) && sends[0].Route == sends[1].Route ||
-		success.slept && (len(sends) == 1 || sends[0].Target == sends[1].Target))
+		success.slept)
 	if periodic && (!success.blocked || site.Protocol == known.Assumed) {
 		return nil, true, goesOn
 	}
@@ -187,7 +191,7 @@ func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (r
 			if !p.repeats(success.wentBack) || periodic && len(p.out.Waits) > 0 {
 				p.out.Sends = p.out.Sends[:min(1, len(p.out.Sends))]
 			}
-			sawStatus = sawStatus || p.out.SawStatus
+			sawStatus = sawStatus || p.out.SawStatus || p.sawInside
 			retry.Requeues, retry.Brokered = retry.Requeues || p.requeued && success.wentBack && !periodic, retry.Brokered || p.brokered
 			retry.Outcomes = append(retry.Outcomes, p.out)
 		}
@@ -224,7 +228,7 @@ func sameOperation(a, b *model.Call) bool { return a.Target == b.Target && a.Pay
 // it is unless the loop is seen to move on to another endpoint or item: a payload may hold the attempt's number.
 func (p *probe) repeats(resumes bool) bool {
 	sends := p.out.Sends
-	if len(sends) < 2 || p.prompted {
+	if len(sends) < 2 || p.prompted || p.movedOn {
 		return false
 	}
 	first, second := sends[0], sends[1]
@@ -242,6 +246,7 @@ func (p *probe) pick(v *value, which uint64) *value {
 	case p.sends == 0:
 		p.picked[which] = true
 	case !p.picked[which] && !v.has(unstable):
+		p.movedOn = p.movedOn || p.loop.overItems && !v.class.Numeric()
 		return v.tainted(moved)
 	}
 	return v
@@ -528,7 +533,7 @@ func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
 	p := m.probe
 	if !p.failing() {
 		if p != nil && p.sends > 0 {
-			p.slept, p.blocked = p.slept || !amount.has(lost) && amount.hi > 0, true
+			p.slept, p.blocked = p.slept || amount.extra != (event{}) && amount.hi > 0, true
 		}
 		return
 	}
@@ -536,6 +541,7 @@ func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
 		amount = m.fresh(ir.Duration, lost)
 	}
 	w := model.Wait{At: m.here(), Amount: amount.amount(), Stoppable: stoppable}
+	w.Incidental = m.loop != p.loop && m.loop != nil && m.loop.head >= 0 && m.loop.frame != p.loop.frame && !w.Amount.Opaque
 	if w.Timer = w.At; w.At.Instr.Op != ir.Call {
 		w.Timer = p.timer
 	}
@@ -563,24 +569,31 @@ func (p *probe) fault() model.Fault {
 	return p.out.Fault
 }
 
-// sawStatus records a look at the status. Every RPC client reads the code, so there only the retry's own looks count.
+// sawStatus records a look at the status. Every RPC client and SDK reads it, so their looks do not count.
 func (m *machine) sawStatus(named bool) {
 	p := m.probe
 	if !p.failing() {
 		return
 	}
-	if p.site.Protocol.RPC() && m.frame.code.pkg != p.loop.frame.code.pkg && m.frame.code.pkg != m.Package(m.out.Func.Name) && m.insideCall() {
+	// The look belongs to the innermost function that is on the way to the call, or that holds the loop.
+	f := m.frame
+	for f != p.loop.frame && f.parent != nil && !p.site.At.Within(&f.Frame) {
+		f = f.parent
+	}
+	if pkg := f.code.pkg; pkg != p.loop.frame.code.pkg && pkg != m.Package(m.out.Func.Name) && (p.site.Protocol.RPC() || pkg.Dependency) {
+		p.classifiedBy(false)
+		p.sawInside = true
 		return
 	}
+	p.out.SawHere = p.out.SawHere || f.code.pkg == p.loop.frame.code.pkg || f.code.pkg == m.Package(m.out.Func.Name)
 	p.sawStatus(named)
 }
 
-// insideCall reports whether the running function is on the way to the probed call, or was called by one that is.
-func (m *machine) insideCall() bool {
-	for f := m.frame; f != nil && f.code.pkg == m.frame.code.pkg; f = f.parent {
-		if m.probe.site.At.Within(&f.Frame) {
-			return true
-		}
-	}
-	return false
+// event marks a wait that no timer ends.
+type event struct{}
+
+func (m *machine) untilEvent() *value {
+	amount := m.fresh(ir.Duration, lost)
+	amount.lo, amount.extra = 0, event{}
+	return amount
 }

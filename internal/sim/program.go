@@ -97,6 +97,17 @@ func (p *Program) typeOf(name string) *ir.Type {
 	return nil
 }
 
+// EmbedsDatabase reports whether the only SQL drivers in sight keep their data in this process.
+func (p *Program) EmbedsDatabase() bool {
+	embedded := false
+	for _, pkg := range append(p.library.Own(), p.home) {
+		if embedded = embedded || pkg.EmbeddedSQL; pkg.NetworkedSQL {
+			return false
+		}
+	}
+	return embedded
+}
+
 // Callers returns the functions of a function's own package that call it or refer to it. Tests are left out.
 func (p *Program) Callers(fn *ir.Function) []*ir.Function {
 	return p.callersIn(p.Package(fn.Name), fn)
@@ -149,6 +160,9 @@ func (m *machine) constantOf(f *frame, index int) *value {
 	v := f.code.constants[index]
 	if v == nil {
 		v = m.makeConstant(&f.Func.Constants[index])
+		if f.code.pkg == m.home && v.kind == number && !v.is(0) && v.class != ir.Bool {
+			v = v.tainted(chosen)
+		}
 		f.code.constants[index] = v
 	}
 	if v.made != nil {

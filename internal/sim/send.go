@@ -81,7 +81,8 @@ func (m *machine) sendInProbe(v verdict) verdict {
 			v.fault = faultsOf(c.Protocol)[0]
 		}
 		return v
-	case len(sends) < p.pass:
+	case p.sentIn < p.pass:
+		p.sentIn = p.pass
 		if p.out.Sends = append(sends, c); len(sends) > 0 {
 			p.out.Gaps = append(p.out.Gaps, p.waited.val.amount())
 		}
@@ -103,6 +104,11 @@ func (p *probe) noteInline(second *model.Call) {
 	at := second.At
 	for at.Caller != nil && !p.site.At.Within(at.Frame) {
 		at = at.Caller
+	}
+	for first := range p.site.At.Outward() {
+		if first.Frame.ID == at.Frame.ID && first.Instr.Name != at.Instr.Name {
+			return // another operation that happens to send the same request
+		}
 	}
 	outcome := &model.Outcome{Fault: p.out.Fault, Sends: []*model.Call{p.site, second}, Attempts: 2, Bounded: true}
 	retry := &model.Retry{At: at, Call: p.site, Outcomes: []*model.Outcome{outcome}}

@@ -76,6 +76,7 @@ const (
 	keyed                        // an idempotency key that was received
 	stored                       // read from a key store
 	moved                        // is, or comes from, another item than in a probe's first pass
+	chosen                       // comes from a constant of the home package
 	instance                     // what a field of one particular object holds
 	stop                         // may be backoff.Stop
 	digest                       // the hash of something that is no key
@@ -315,7 +316,7 @@ func extraOf[T any](v *value) (T, bool) {
 func (v *value) amount() model.Amount {
 	a := model.Amount{
 		Min: v.lo, Max: v.hi, ID: v.id, Opaque: v.kind != number || v.has(lost|response) && v.lo != v.hi,
-		Random: v.has(random), FromServer: v.has(serverWait), Truncated: v.has(truncated), MayBeStop: v.has(stop) && v.lo < 0,
+		Random: v.has(random), FromServer: v.has(serverWait), Truncated: v.has(truncated), Chosen: v.has(chosen), MayBeStop: v.has(stop) && v.lo < 0,
 		Growing: v.has(grows) && v.hi >= math.MaxInt64, Overflows: v.has(overflows) && v.lo < 0,
 	}
 	if name, ok := v.extra.(parameterName); ok {

@@ -49,10 +49,15 @@ func (q *Quotes) Today() (*http.Response, error) {
 	return q.http.Get(prices) // want `^httpdeadline: `
 }
 
+// One Timeout on the client cures this call too.
+func (q *Quotes) Tomorrow() (*http.Response, error) {
+	return q.http.Get(prices + "/tomorrow")
+}
+
 func (q *Quotes) KeepsCancel() error {
 	ctx, cancel := context.WithCancel(context.Background())
 	q.cancel = cancel
-	return web.Via(ctx, q.http, prices) // want `^httpdeadline: `
+	return web.Via(ctx, &http.Client{}, prices) // want `^httpdeadline: `
 }
 
 type agent struct{ next http.RoundTripper }
@@ -77,9 +82,9 @@ func Resty3() (*resty3.Response, error) {
 }
 
 func Retryable() (*http.Response, error) {
-	client := retryablehttp.NewClient()
+	client := retryablehttp.NewClient() // want `^httpdeadline: `
 	client.RetryMax = 0
-	return client.Get(prices) // want `^httpdeadline: `
+	return client.Get(prices)
 }
 
 // OAuth gives its deadline to the token source only.
