@@ -12,6 +12,9 @@ import (
 // builtWith is the newest version of the language that this program's parser and type checker know.
 var builtWith = build.Default.ReleaseTags[len(build.Default.ReleaseTags)-1]
 
+// errOnlyTests is a fault only once the package is imported, so the go command does not list it.
+var errOnlyTests = errors.New("it has only test files under these build tags")
+
 // importError says that a package cannot be analysed because of another.
 type importError struct {
 	// culprit is the package at the end of the chain of imports, and cause its own fault.
@@ -42,6 +45,9 @@ func (n *node) obstacle() error {
 	for _, imported := range n.imports {
 		if imported.err != nil {
 			return blame(imported, imported.err)
+		}
+		if len(imported.GoFiles)+len(imported.CgoFiles) == 0 {
+			return blame(imported, errOnlyTests)
 		}
 	}
 	return nil

@@ -211,6 +211,23 @@ func TestBrokenPackagesAreNamedAndHealthyOnesReported(t *testing.T) {
 	}
 }
 
+func TestImportingAPackageOfOnlyTestsNamesTheCause(t *testing.T) {
+	isolate(t)
+	req := files{
+		"fake/fake.go":      "//go:build fakes\n\npackage fake\n",
+		"fake/fake_test.go": "package fake_test\n\nimport _ \"example.com/app/fake\"\n",
+		"e2e/e2e_test.go":   "package e2e_test\n",
+	}.module(t)
+	req.Settings.Tests = true
+	_, broken := places(t, req)
+	require.Len(t, broken, 1)
+	assert.Equal(t, "depends on example.com/app/fake: it has only test files under these build tags", broken[0].Cause)
+
+	req.Tags = "fakes"
+	_, broken = places(t, req)
+	assert.Empty(t, broken)
+}
+
 func TestADependencyMayLoseBodiesButNotBeBroken(t *testing.T) {
 	isolate(t)
 	// This is what the type checker sees once unread bodies are dropped.
