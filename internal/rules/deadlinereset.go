@@ -37,8 +37,8 @@ func (j *judge) wantsContext(c *model.Call, hand *model.Place) bool {
 	case c.Expired != nil || c.Protocol == assumed || c.Protocol == "" || c.Protocol == known.Dial && !c.Blocking && implicit:
 		return false
 	case c.Protocol == known.SQL && implicit:
-		// A transaction has the context that it began with, and a helper without one is a matter of style.
-		return c.At.Frame == hand.Frame && !strings.Contains(c.At.Instr.Name, ".Tx.") && !j.isLocal(c)
+		// A transaction or statement has the context that it began with, and a helper without one is a matter of style.
+		return c.At.Frame == hand.Frame && !strings.Contains(c.At.Instr.Name, ".Tx.") && !strings.Contains(c.At.Instr.Name, ".Stmt.") && !j.isLocal(c)
 	case c.Stream && c.Context.CanEnd() && inGoroutine(c.At):
 		return false
 	}

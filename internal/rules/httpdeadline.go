@@ -50,6 +50,10 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 	root := roots[0]
 	// If this package supplies neither the context nor the client, the one that does reports the call.
 	client := j.nearestOwn(c.Client)
+	// Nor is there a cure if a dependency makes both.
+	if root.At != nil && !j.isOwn(root.At) && !j.isOwn(c.At) && (client == nil || !j.isOwn(c.Client) && !known.IsRetryLibrary(ir.PathOf(root.At.Func.Name))) {
+		return verdicts
+	}
 	if root.At != nil && root.Origin != model.Served && !j.isHome(root.At) && !j.isHome(c.At) && (client == nil || !j.isHome(client)) {
 		return verdicts
 	}

@@ -55,12 +55,19 @@ func (j *judge) polls(r *model.Retry) bool {
 	if r.Library != "" {
 		return false
 	}
-	own := j.ownFrame(r.At)
+	waits := func(name string) bool {
+		return (known.Polling.In(name) || known.Readiness.In(name)) && !strings.Contains(strings.ToLower(name), "retry")
+	}
+	// The function that supplies the operation says as much about its purpose as the one with the loop.
+	outermost := j.ownFrame(r.At)
+	if outermost.Caller != nil && slices.ContainsFunc(outermost.Func.Params, func(p ir.Param) bool { return p.Class == ir.Func }) {
+		outermost = j.ownFrame(outermost.Caller)
+	}
 	for place := range r.At.Outward() {
-		if name := ir.Base(place.Func.Name); (known.Polling.In(name) || known.Readiness.In(name)) && !strings.Contains(strings.ToLower(name), "retry") {
+		if waits(ir.Base(place.Func.Name)) {
 			return true
 		}
-		if place.Frame == own {
+		if place.Frame == outermost {
 			break
 		}
 	}

@@ -246,7 +246,7 @@ func (m *machine) plausibleReturns(f *frame) []ending {
 		return returns
 	}
 	if m.probe != nil {
-		return m.probe.plausible(returns)
+		return m.probe.plausible(f, returns)
 	}
 	succeeded := slices.DeleteFunc(slices.Clone(returns), func(r ending) bool { return failed(r.result) })
 	if len(succeeded) == 0 || len(succeeded) == len(returns) {

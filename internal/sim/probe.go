@@ -303,6 +303,9 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 		}
 		p.wentBack = p.wentBack || back.sent > 0
 		m.resume(back)
+		if p.pass == 1 {
+			m.markMovedText(loop)
+		}
 		start := loop.start
 		switch {
 		case fault == model.Success && (p.pass == exactPasses || loop.overItems), p.pass >= exactPasses && !p.repeats(false) && !p.repeats(true):
@@ -429,7 +432,7 @@ func (p *probe) choose(f *frame, block *ir.Block, branch *ir.Instr, cond *value)
 }
 
 // plausible keeps the returns of a function that follow the probed call and report no error but its own.
-func (p *probe) plausible(returns []ending) []ending {
+func (p *probe) plausible(f *frame, returns []ending) []ending {
 	latest := slices.MaxFunc(returns, func(a, b ending) int { return a.state.sent - b.state.sent }).state
 	returns = slices.DeleteFunc(returns, func(r ending) bool {
 		if r.state.sent < latest.sent {
@@ -448,7 +451,8 @@ func (p *probe) plausible(returns []ending) []ending {
 		}
 		why, _ := decision(r.state, ancestor(r.state, good))
 		if p.out.Fault == model.Success {
-			return true
+			// An operation that makes an error of what a good answer says is waiting for a state.
+			return why.cause&response == 0 || r.state.sent == 0 || !p.isOperation(f)
 		}
 		return !errorOf(r.result).has(response) && why.cause&(response|counter|clock) == 0
 	})
@@ -596,4 +600,31 @@ func (m *machine) untilEvent() *value {
 	amount := m.fresh(ir.Duration, lost)
 	amount.lo, amount.extra = 0, event{}
 	return amount
+}
+
+// isOperation reports whether a frame is the func that the user has handed to the probed loop's helper, or passes its result on.
+func (p *probe) isOperation(f *frame) bool {
+	if !f.Func.Is(ir.Closure) && !f.code.pkg.Dependency || f.Depth <= p.loop.frame.Depth {
+		return false
+	}
+	for between := f.parent; between != p.loop.frame && between != nil; between = between.parent {
+		if !between.Func.Is(ir.Closure) && between.code.pkg != p.loop.frame.code.pkg {
+			return false
+		}
+	}
+	return f.Func.Is(ir.Closure) || f.code.pkg == p.loop.frame.code.pkg
+}
+
+// markMovedText marks the strings that a loop carries from pass to pass and has changed, such as a name that it shortens.
+func (m *machine) markMovedText(loop *activation) {
+	if loop.head < 0 {
+		return
+	}
+	changes, _, _ := m.differences(m.freeze(), loop.start)
+	m.resume(m.at)
+	for _, ch := range changes {
+		if ch.cell.owner == loop.frame && ch.a != nil && ch.b != nil && ch.a.kind == text && ch.a.id != ch.b.id && !ch.a.has(unstable) && !ch.b.isZero() {
+			m.set(ch.cell, ch.a.tainted(moved))
+		}
+	}
 }
