@@ -134,18 +134,8 @@ func (p *packager) build(files []*ast.File) *ssa.Package {
 	})
 	p.Info = &info
 	prog := ssa.NewProgram(p.Fset, ssa.BareInits)
-	for _, imported := range p.Types.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
-	}
+	p.declareImports(prog)
 	built := prog.CreatePackage(p.Types, files, &info, false)
-	for _, file := range files {
-		// An import that only an unread body uses may be missing from an abridged types.Package.
-		for _, spec := range file.Imports {
-			if name := info.PkgNameOf(spec); name != nil && prog.Package(name.Imported()) == nil {
-				prog.CreatePackage(name.Imported(), nil, nil, true)
-			}
-		}
-	}
 	built.Build()
 	return built
 }

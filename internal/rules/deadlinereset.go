@@ -23,7 +23,11 @@ func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 	}
 	for _, ctx := range run.Timeouts {
-		if ctx.Released != nil && ctx.Released.AtHand() != nil {
+		// A helper's own timeout on a subprocess is its own affair.
+		local := len(ctx.Uses) > 0 && !slices.ContainsFunc(usesOf(run, ctx), func(use *model.Place) bool {
+			return use.Instr.Op != ir.Call || ir.PathOf(use.Instr.Name) != "os/exec"
+		})
+		if ctx.Released != nil && ctx.Released.AtHand() != nil && (!local || ctx.At.Hand != nil) {
 			verdicts = j.reset(verdicts, run, ctx, ctx.At, "the timeout in "+j.function(ctx.At))
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 // The limits on one run, in instructions. Past the soft one calls are no longer followed; at the hard one the run ends.
 const (
-	surveySteps = 20_000
+	surveySteps = 12_000
 	wholeSteps  = 400_000
 	originSteps = 2_500
 	probeSteps  = 15_000

@@ -161,7 +161,9 @@ func (m *machine) worthTracing(s slot) bool {
 	if !ok {
 		if pkg := m.Package(s.owner); pkg != nil && !pkg.Dependency {
 			makers, few := m.writers(s.owner)
-			worth = few && (pkg == m.home || slices.ContainsFunc(makers, func(fn *ir.Function) bool { return fn.Is(ir.Builds) }) ||
+			// Another package's bookkeeping types, which its busy methods make, hold no client.
+			busy := func(fn *ir.Function) bool { return fn.Is(ir.Method) && fn.Size > smallFunction }
+			worth = few && (pkg == m.home || !slices.ContainsFunc(makers, busy) && slices.ContainsFunc(makers, func(fn *ir.Function) bool { return fn.Is(ir.Builds) }) ||
 				!slices.ContainsFunc(makers, func(fn *ir.Function) bool { return fn.Size > smallFunction || fn.Is(ir.Sends) }))
 		}
 		m.owners[s.owner] = worth

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -82,52 +81,6 @@ func faultsOf(protocol known.Protocol) []model.Fault {
 	return otherFaults
 }
 
-// probeLoop finds out which of a loop's remote calls it retries.
-func (m *machine) probeLoop(loop *activation, entry *state) {
-	steps, soft, hard, defers := m.steps, m.softLimit, m.hardLimit, slices.Clone(loop.frame.defers)
-	for _, site := range loop.sites {
-		key := mix(loop.id, site.At.ID)
-		if _, probed := m.retries[key]; probed {
-			continue
-		}
-		if site.Protocol == known.Assumed && !m.exhaustive() && (!loop.timed || !loop.near) {
-			continue
-		}
-		if m.probed > m.allowed(allProbeSteps) || m.probed > farProbeSteps && !loop.near && !m.exhaustive() && !m.insideNearLoop(loop) {
-			m.out.Incomplete = true
-			break
-		}
-		var retry *model.Retry
-		decided := true
-		if shape := shapeOf(loop, site); !m.notRetries[shape] && (!m.exhaustive() || !inBackground(loop, site)) {
-			var goesOn bool
-			retry, decided, goesOn = m.probeSite(loop, entry, site)
-			if !decided {
-				break // the loop is too large to follow, whichever call fails
-			}
-			m.notRetries[shape] = goesOn && retry == nil && site.Protocol != known.Assumed && !loop.frame.code.pkg.Dependency && loop.library == nil
-		}
-		if decided {
-			site.Undecided--
-		}
-		if m.retries[key] = retry; retry != nil {
-			site.Retries = append(site.Retries, retry)
-			m.out.Retries = append(m.out.Retries, retry)
-		}
-	}
-	m.steps, m.softLimit, m.hardLimit, loop.frame.defers = steps, soft, hard, defers
-}
-
-// insideNearLoop reports whether a loop may be a layer under a retry that the function being run has set up.
-func (m *machine) insideNearLoop(loop *activation) bool {
-	for outer := loop.parent; outer != nil; outer = outer.parent {
-		if outer.near && !outer.overItems && m.probed < allProbeSteps/3 {
-			return true
-		}
-	}
-	return false
-}
-
 // inBackground reports whether a call is made by a goroutine that a pass of the loop starts and leaves running.
 func inBackground(loop *activation, site *model.Call) bool {
 	last := site.At
@@ -137,137 +90,6 @@ func inBackground(loop *activation, site *model.Call) bool {
 		}
 	}
 	return last.Entry == model.Spawned
-}
-
-// shapeOf identifies a loop and the calls that lead from it to a remote call, whoever has called the loop's function.
-func shapeOf(loop *activation, site *model.Call) uint64 {
-	id := uint64(loop.head)
-	for place := range site.At.Outward() {
-		if id = mix(mix(id, hashText(place.Func.Name)), uint64(place.Instr.Dst)); place.Frame == &loop.frame.Frame {
-			break
-		}
-	}
-	return id
-}
-
-func (m *machine) probeSite(loop *activation, entry *state, site *model.Call) (retry *model.Retry, decided, goesOn bool) {
-	success := m.measure(loop, entry, site, model.Success, nil, false)
-	sends := success.out.Sends
-	goesOn = success.wentBack && !success.guessed
-	if success.unsure || len(sends) == 0 || success.wentBack && loop.overItems {
-		return nil, !success.unsure, goesOn
-	}
-	// A loop that does the same again after a success is periodic, or polls.
-	periodic := success.wentBack && (len(sends) > 1 && sameOperation(sends[0], sends[1]) && sends[0].Route == sends[1].Route ||
-		success.slept)
-	if periodic && (!success.blocked || site.Protocol == known.Assumed) {
-		return nil, true, goesOn
-	}
-	retry = &model.Retry{
-		At: loop.at, Call: site, Resumes: success.wentBack || !success.exited, Periodic: periodic, Policy: m.policyPlace(loop),
-	}
-	if loop.library != nil {
-		retry.Library, retry.Cure = loop.library.name, loop.library.cure
-	}
-	sawStatus := false
-	var probed [][]*probe
-	for _, fault := range faultsOf(site.Protocol) {
-		if fault.Permanent() && !sawStatus {
-			continue
-		}
-		if i := slices.IndexFunc(probed, func(earlier []*probe) bool { return standFor(earlier, fault) }); i >= 0 {
-			for _, p := range probed[i] {
-				retry.Outcomes = append(retry.Outcomes, p.outcomeAs(fault))
-			}
-			continue
-		}
-		probed = append(probed, m.variants(loop, entry, site, fault))
-		for _, p := range probed[len(probed)-1] {
-			if p.unsure {
-				m.out.Incomplete = true
-				return nil, false, false
-			}
-			goesOn = goesOn || len(p.out.Sends) > 1 && p.out.Sends[1].Moved
-			if !p.repeats(success.wentBack) || periodic && len(p.out.Waits) > 0 {
-				p.out.Sends = p.out.Sends[:min(1, len(p.out.Sends))]
-			}
-			sawStatus = sawStatus || p.out.SawStatus || p.sawInside
-			retry.Requeues, retry.Brokered = retry.Requeues || p.requeued && success.wentBack && !periodic, retry.Brokered || p.brokered
-			retry.Outcomes = append(retry.Outcomes, p.out)
-		}
-	}
-	retried := retry.Retried()
-	if len(retried) == 0 || site.Protocol == known.Assumed && !slices.ContainsFunc(retried, sleeps) {
-		return nil, true, goesOn
-	}
-	if p := m.measure(loop, entry, site, model.Cancelled, nil, false); !p.unsure && p.repeats(success.wentBack) {
-		retry.Outcomes = append(retry.Outcomes, p.out)
-	}
-	if site.Protocol != known.Assumed && slices.ContainsFunc(probed[0], func(p *probe) bool { return p.sentinels }) && probed[0][0].out.Fault != model.Failed {
-		for _, p := range m.variants(loop, entry, site, model.Failed) {
-			if !p.unsure && p.repeats(success.wentBack) {
-				retry.OnSentinels = append(retry.OnSentinels, p.out)
-			}
-		}
-	}
-	retry.AfterWrite = slices.ContainsFunc(m.out.Calls, func(c *model.Call) bool {
-		return !slices.Contains(c.Loops, loop.at) && (c.Method == "POST" || c.Method == "PUT" || creating.Starts(c.Method))
-	})
-	return retry, true, goesOn
-}
-
-var creating = known.Vocabulary{"create": true, "put": true, "add": true, "insert": true, "register": true}
-
-func sleeps(o *model.Outcome) bool {
-	return slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return !w.Amount.Opaque && w.Amount.Max > 0 })
-}
-
-func sameOperation(a, b *model.Call) bool { return a.Target == b.Target && a.Payload == b.Payload }
-
-// repeats reports whether the second call is the first again. Where a success ends the loop,
-// it is unless the loop is seen to move on to another endpoint or item: a payload may hold the attempt's number.
-func (p *probe) repeats(resumes bool) bool {
-	sends := p.out.Sends
-	if len(sends) < 2 || p.prompted || p.movedOn {
-		return false
-	}
-	first, second := sends[0], sends[1]
-	// A statement with other values is another operation, as in the search for a free name.
-	if resumes || first.Protocol == known.SQL {
-		return sameOperation(first, second) && first.Route == second.Route
-	}
-	return first.URL == second.URL && !second.Moved
-}
-
-// pick marks an item that a loop takes, if it is not one that the first attempt had.
-func (p *probe) pick(v *value, which uint64) *value {
-	switch {
-	case p == nil:
-	case p.sends == 0:
-		p.picked[which] = true
-	case !p.picked[which] && !v.has(unstable):
-		p.movedOn = p.movedOn || p.loop.overItems && !v.class.Numeric()
-		return v.tainted(moved)
-	}
-	return v
-}
-
-// variants probes each path back that an unknown detail of the failure selects.
-func (m *machine) variants(loop *activation, entry *state, site *model.Call, fault model.Fault) (probes []*probe) {
-	for work := []map[*ir.Instr]bool{{}}; len(work) > 0 && len(probes) < mostVariants; work = work[1:] {
-		p := m.measure(loop, entry, site, fault, maps.Clone(work[0]), false)
-		probes = append(probes, p)
-		if !p.repeats(false) && slices.ContainsFunc(p.out.Between, func(c *model.Call) bool { return c.AfterFailure }) && m.exhaustive() {
-			probes = append(probes, m.measure(loop, entry, site, fault, maps.Clone(work[0]), true))
-		}
-		prefix := maps.Clone(work[0])
-		for _, branch := range p.asked {
-			other := maps.Clone(prefix)
-			other[branch], prefix[branch] = true, false
-			work = append(work, other)
-		}
-	}
-	return probes
 }
 
 func (m *machine) measure(loop *activation, entry *state, site *model.Call, fault model.Fault, choices map[*ir.Instr]bool, outage bool) *probe {
@@ -322,10 +144,6 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 	}
 }
 
-func (p *probe) waitGrows() bool {
-	return slices.ContainsFunc(p.out.Waits[min(p.lastWaits, len(p.out.Waits)):], func(w model.Wait) bool { return w.Amount.Growing })
-}
-
 // conclude marks the waits of the last pass, which has had any clamp applied.
 func (p *probe) conclude() {
 	for i := p.lastWaits; p.late && i < len(p.out.Waits); i++ {
@@ -344,19 +162,6 @@ func (loop *activation) end() int {
 		return len(loop.frame.Func.Blocks)
 	}
 	return 0
-}
-
-// policyPlace returns where the value that configures a retry helper was made.
-func (m *machine) policyPlace(loop *activation) *model.Place {
-	if loop.library != nil {
-		return loop.library.configured
-	}
-	for _, arg := range loop.frame.args {
-		if v := arg.only().unboxed(); v.kind == pointer && v.cell.at != nil {
-			return v.cell.at
-		}
-	}
-	return nil
 }
 
 // noLimit is the count from which a limit on attempts is only a way of writing "for ever".
@@ -502,129 +307,9 @@ func (p *probe) failing() bool { return p != nil && p.sends > 0 && p.out.Fault !
 
 func (p *probe) cancelled() bool { return p.failing() && p.out.Fault == model.Cancelled }
 
-func (p *probe) classified() { p.classifiedBy(true) }
-
-// classifiedBy records a test of the error, which may or may not tell one kind of network failure from another.
-func (p *probe) classifiedBy(tellsApart bool) {
-	if p.failing() {
-		p.out.Classified, p.opaqueLook = true, p.opaqueLook || tellsApart
-	}
-}
-
-func (p *probe) sawStatus(named bool) {
-	if p.failing() {
-		p.out.Classified, p.out.SawStatus, p.out.Named = true, true, p.out.Named || named
-	}
-}
-
-// judges reports whether unseen code is given the failed response, and so may turn it into an error.
-func (p *probe) judges(c *call) bool {
-	return p.failing() && !ir.Standard(ir.PathOf(c.name)) && slices.ContainsFunc(c.args, func(v *value) bool {
-		v = v.only()
-		return v.has(status) || v.kind == pointer && v.cell.find("StatusCode") != nil
-	})
-}
-
-func (p *probe) watch(node *contextNode) {
-	if p != nil && !slices.Contains(p.watched, node) {
-		p.watched = append(p.watched, node)
-		p.out.Watches = append(p.out.Watches, &node.Context)
-	}
-}
-
-// wait records a pause, which the given contexts, or something else if stoppable, can cut short.
-func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
-	p := m.probe
-	if !p.failing() {
-		if p != nil && p.sends > 0 {
-			p.slept, p.blocked = p.slept || amount.extra != (event{}) && amount.hi > 0, true
-		}
-		return
-	}
-	if amount.kind != number {
-		amount = m.fresh(ir.Duration, lost)
-	}
-	w := model.Wait{At: m.here(), Amount: amount.amount(), Stoppable: stoppable}
-	w.Incidental = m.loop != p.loop && m.loop != nil && m.loop.head >= 0 && m.loop.frame != p.loop.frame && !w.Amount.Opaque
-	if w.Timer = w.At; w.At.Instr.Op != ir.Call {
-		w.Timer = p.timer
-	}
-	for _, node := range watches {
-		if node != nil {
-			w.Watches = append(w.Watches, &node.Context)
-			p.watch(node)
-		}
-	}
-	p.out.Waits = append(p.out.Waits, w)
-	m.set(p.waited, arithmetic(add, ir.Duration, p.waited.val, amount))
-}
-
-// named records that the code singles out the present fault.
-func (p *probe) named(is bool) {
-	if is && p.failing() {
-		p.out.Named = true
-	}
-}
-
 func (p *probe) fault() model.Fault {
 	if p == nil {
 		return model.Success
 	}
 	return p.out.Fault
-}
-
-// sawStatus records a look at the status. Every RPC client and SDK reads it, so their looks do not count.
-func (m *machine) sawStatus(named bool) {
-	p := m.probe
-	if !p.failing() {
-		return
-	}
-	// The look belongs to the innermost function that is on the way to the call, or that holds the loop.
-	f := m.frame
-	for f != p.loop.frame && f.parent != nil && !p.site.At.Within(&f.Frame) {
-		f = f.parent
-	}
-	if pkg := f.code.pkg; pkg != p.loop.frame.code.pkg && pkg != m.Package(m.out.Func.Name) && (p.site.Protocol.RPC() || pkg.Dependency) {
-		p.classifiedBy(false)
-		p.sawInside = true
-		return
-	}
-	p.out.SawHere = p.out.SawHere || f.code.pkg == p.loop.frame.code.pkg || f.code.pkg == m.Package(m.out.Func.Name)
-	p.sawStatus(named)
-}
-
-// event marks a wait that no timer ends.
-type event struct{}
-
-func (m *machine) untilEvent() *value {
-	amount := m.fresh(ir.Duration, lost)
-	amount.lo, amount.extra = 0, event{}
-	return amount
-}
-
-// isOperation reports whether a frame is the func that the user has handed to the probed loop's helper, or passes its result on.
-func (p *probe) isOperation(f *frame) bool {
-	if !f.Func.Is(ir.Closure) && !f.code.pkg.Dependency || f.Depth <= p.loop.frame.Depth {
-		return false
-	}
-	for between := f.parent; between != p.loop.frame && between != nil; between = between.parent {
-		if !between.Func.Is(ir.Closure) && between.code.pkg != p.loop.frame.code.pkg {
-			return false
-		}
-	}
-	return f.Func.Is(ir.Closure) || f.code.pkg == p.loop.frame.code.pkg
-}
-
-// markMovedText marks the strings that a loop carries from pass to pass and has changed, such as a name that it shortens.
-func (m *machine) markMovedText(loop *activation) {
-	if loop.head < 0 {
-		return
-	}
-	changes, _, _ := m.differences(m.freeze(), loop.start)
-	m.resume(m.at)
-	for _, ch := range changes {
-		if ch.cell.owner == loop.frame && ch.a != nil && ch.b != nil && ch.a.kind == text && ch.a.id != ch.b.id && !ch.a.has(unstable) && !ch.b.isZero() {
-			m.set(ch.cell, ch.a.tainted(moved))
-		}
-	}
 }

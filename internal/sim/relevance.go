@@ -43,7 +43,7 @@ func (m *machine) shareSpent(callee *ir.Function) bool {
 		return false
 	}
 	share := callSteps
-	if m.steps > surveySteps/4 && callee.Is(ir.Sends) {
+	if m.steps > surveySteps/3 && callee.Is(ir.Sends) {
 		share /= 4
 	}
 	for loop := m.loop; loop != nil; loop = loop.parent {

@@ -1,0 +1,66 @@
+package sim
+
+import (
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// This file decides whether a loop makes the same call again, or moves on.
+
+func sameOperation(a, b *model.Call) bool { return a.Target == b.Target && a.Payload == b.Payload }
+
+// repeats reports whether the second call is the first again. Where a success ends the loop,
+// it is unless the loop is seen to move on to another endpoint or item: a payload may hold the attempt's number.
+func (p *probe) repeats(resumes bool) bool {
+	sends := p.out.Sends
+	if len(sends) < 2 || p.prompted || p.movedOn {
+		return false
+	}
+	first, second := sends[0], sends[1]
+	// A statement with other values is another operation, as in the search for a free name.
+	if resumes || first.Protocol == known.SQL {
+		return sameOperation(first, second) && first.Route == second.Route
+	}
+	return first.URL == second.URL && !second.Moved
+}
+
+// pick marks an item that a loop takes, if it is not one that the first attempt had.
+func (p *probe) pick(v *value, which uint64) *value {
+	switch {
+	case p == nil:
+	case p.sends == 0:
+		p.picked[which] = true
+	case !p.picked[which] && !v.has(unstable):
+		p.movedOn = p.movedOn || p.loop.overItems && !v.class.Numeric()
+		return v.tainted(moved)
+	}
+	return v
+}
+
+// markMovedText marks the strings that a loop carries from pass to pass and has changed, such as a name that it shortens.
+func (m *machine) markMovedText(loop *activation) {
+	if loop.head < 0 {
+		return
+	}
+	changes, _, _ := m.differences(m.freeze(), loop.start)
+	m.resume(m.at)
+	for _, ch := range changes {
+		if ch.cell.owner == loop.frame && ch.a != nil && ch.b != nil && ch.a.kind == text && ch.a.id != ch.b.id && !ch.a.has(unstable) && !ch.b.isZero() {
+			m.set(ch.cell, ch.a.tainted(moved))
+		}
+	}
+}
+
+// isOperation reports whether a frame is the func that the user has handed to the probed loop's helper, or passes its result on.
+func (p *probe) isOperation(f *frame) bool {
+	if !f.Func.Is(ir.Closure) && !f.code.pkg.Dependency || f.Depth <= p.loop.frame.Depth {
+		return false
+	}
+	for between := f.parent; between != p.loop.frame && between != nil; between = between.parent {
+		if !between.Func.Is(ir.Closure) && between.code.pkg != p.loop.frame.code.pkg {
+			return false
+		}
+	}
+	return f.Func.Is(ir.Closure) || f.code.pkg == p.loop.frame.code.pkg
+}

@@ -1,0 +1,57 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// This file records the pauses between attempts, and what can cut them short.
+
+// wait records a pause, which the given contexts, or something else if stoppable, can cut short.
+func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
+	p := m.probe
+	if !p.failing() {
+		if p != nil && p.sends > 0 {
+			p.slept, p.blocked = p.slept || amount.extra != (event{}) && amount.hi > 0, true
+		}
+		return
+	}
+	if amount.kind != number {
+		amount = m.fresh(ir.Duration, lost)
+	}
+	w := model.Wait{At: m.here(), Amount: amount.amount(), Stoppable: stoppable}
+	w.Incidental = m.loop != p.loop && m.loop != nil && m.loop.head >= 0 && m.loop.frame != p.loop.frame && !w.Amount.Opaque
+	if w.Timer = w.At; w.At.Instr.Op != ir.Call {
+		w.Timer = p.timer
+	}
+	for _, node := range watches {
+		if node != nil {
+			w.Watches = append(w.Watches, &node.Context)
+			p.watch(node)
+		}
+	}
+	p.out.Waits = append(p.out.Waits, w)
+	m.set(p.waited, arithmetic(add, ir.Duration, p.waited.val, amount))
+}
+
+// event marks a wait that no timer ends.
+type event struct{}
+
+func (m *machine) untilEvent() *value {
+	amount := m.fresh(ir.Duration, lost)
+	amount.lo, amount.extra = 0, event{}
+	return amount
+}
+
+func (p *probe) watch(node *contextNode) {
+	if p != nil && !slices.Contains(p.watched, node) {
+		p.watched = append(p.watched, node)
+		p.out.Watches = append(p.out.Watches, &node.Context)
+	}
+}
+
+func (p *probe) waitGrows() bool {
+	return slices.ContainsFunc(p.out.Waits[min(p.lastWaits, len(p.out.Waits)):], func(w model.Wait) bool { return w.Amount.Growing })
+}
