@@ -45,7 +45,7 @@ func Under(path string, roots ...string) bool {
 var modeled = []string{
 	"context", "math/rand", "crypto/rand", "net/http", "golang.org/x/oauth2", "golang.org/x/time/rate",
 	"golang.org/x/sync", "google.golang.org/grpc", "connectrpc.com", "github.com/go-resty", "resty.dev",
-	"github.com/failsafe-go", "github.com/google/uuid",
+	"github.com/failsafe-go", "github.com/google/uuid", "uuid",
 }
 
 var timers = set("time.Sleep", "time.After", "time.AfterFunc", "time.NewTimer", "time.NewTicker", "time.Tick",

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"net/http"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -116,7 +117,7 @@ type Key struct {
 // Writes reports whether sending the call twice may apply it twice.
 func (c *Call) Writes() bool {
 	if c.Protocol == known.HTTP {
-		return (c.Method == "POST" || c.Method == "PATCH") && !c.ReadOnly
+		return (c.Method == http.MethodPost || c.Method == http.MethodPatch) && !c.ReadOnly
 	}
 	return c.Key.Name != ""
 }

@@ -82,6 +82,8 @@ type Context struct {
 	Stored bool
 	// Uses are the calls that were given this very context and could not be followed.
 	Uses []*Place
+	// HandedOn is set if such a call was given this context or one made from it.
+	HandedOn bool
 }
 
 // Walk visits the context and its ancestors, each once, until visit returns false for a branch.

@@ -50,7 +50,8 @@ type Place struct {
 // Outward yields the place and then each call that led to it.
 func (p *Place) Outward() iter.Seq[*Place] {
 	return func(yield func(*Place) bool) {
-		for ; p != nil && yield(p); p = p.Caller {
+		for step := p; step != nil && yield(step); {
+			step = step.Caller
 		}
 	}
 }

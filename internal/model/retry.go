@@ -168,7 +168,7 @@ type Outcome struct {
 	// SawStatus is set if the code looks at the status, Named if it singles this one out,
 	// and Classified if it looks at the kind of failure in any way.
 	SawStatus, Named, Classified bool
-	// SawHere is set if the look is in the package of the loop or of the operation.
+	// SawHere is set if the look is in the package of the loop or of the operation, or its function returns a verdict as a bool.
 	SawHere bool
 	// Changed is set if code that cannot be seen runs between the attempts, and may renew credentials.
 	Changed bool

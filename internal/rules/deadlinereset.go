@@ -23,6 +23,9 @@ func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 	}
 	for _, ctx := range run.Timeouts {
+		if isTimer(run, ctx) {
+			continue
+		}
 		// A helper's own timeout on a subprocess is its own affair.
 		local := len(ctx.Uses) > 0 && !slices.ContainsFunc(usesOf(run, ctx), func(use *model.Place) bool {
 			return use.Instr.Op != ir.Call || ir.PathOf(use.Instr.Name) != "os/exec"
@@ -32,6 +35,13 @@ func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 	}
 	return verdicts
+}
+
+// isTimer reports whether a timeout is only watched, beside calls that run under the caller's context.
+func isTimer(run *model.Run, ctx *model.Context) bool {
+	beside := func(at *model.Place) bool { return at.Within(ctx.At.Frame) }
+	return !ctx.HandedOn && len(usesOf(run, ctx)) == 0 && ctx.At.Hand != nil && (slices.ContainsFunc(run.Unfollowed, beside) ||
+		slices.ContainsFunc(run.Calls, func(c *model.Call) bool { return beside(c.At) && c.Context.CanEnd() }))
 }
 
 // wantsContext reports whether a call would be better for running under the caller's context.

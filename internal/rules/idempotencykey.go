@@ -59,7 +59,8 @@ func sharedKey(j *judge, run *model.Run) (verdicts []verdict) {
 		if !c.Writes() || c.Key.Present != model.Yes || !c.Key.Fresh || len(c.Loops) == 0 {
 			continue
 		}
-		if slices.ContainsFunc(run.Calls[:i], func(earlier *model.Call) bool {
+		renewed := slices.ContainsFunc(run.Calls, func(other *model.Call) bool { return other.At.ID == c.At.ID && other.Key.ID != c.Key.ID })
+		if !renewed && slices.ContainsFunc(run.Calls[:i], func(earlier *model.Call) bool {
 			return earlier.At.ID == c.At.ID && earlier.Key.ID == c.Key.ID && earlier.Payload != c.Payload && len(earlier.Retries) < len(earlier.Loops)
 		}) {
 			verdicts = append(verdicts, verdict{

@@ -76,6 +76,7 @@ func isOperationTimeout(r *model.Retry, timeout model.Amount) bool {
 	fn := r.At.Inward()[0].Func
 	name := strings.ToLower(timeout.Parameter)
 	return slices.Contains([]string{"timeout", "deadline", "budget", "total", "totaltimeout", "limit", "maxwait"}, name) &&
+		slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Name == timeout.Parameter }) &&
 		!slices.ContainsFunc(fn.Params, func(p ir.Param) bool {
 			return p.Class == ir.Int || p.Class == ir.Duration && p.Name != timeout.Parameter
 		})

@@ -57,6 +57,7 @@ func (m *machine) compare(op token.Token, x, y *value) *value {
 		if fault := m.probe.fault(); x.lo == x.hi && (x.lo == float64(fault) || x.lo == float64(fault/100) || !fault.IsStatus() && x.lo < 100) {
 			if m.probe.lookedAt(&look{op, y.lo, fault.IsStatus() && x.lo < 100}); y.lo != y.hi {
 				m.probe.lookedAt(nil)
+				m.probe.comparedWithUnknown()
 			}
 			m.sawStatus(equality && x.lo == x.hi && x.lo == y.lo && (x.lo >= 100 || !fault.IsStatus()))
 		}

@@ -128,7 +128,7 @@ func joinText(a, b *value) *value {
 		joined.text = strings.TrimSuffix(a.text[:shared], model.Hole) + model.Hole
 	}
 	if first, second := a.spellings(), b.spellings(); first != nil && second != nil && len(first)+len(second) <= mostOptions {
-		joined.extra = spellings(slices.Concat(first, second))
+		joined.extra = slices.Concat(first, second)
 	}
 	return joined
 }

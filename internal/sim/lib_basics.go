@@ -245,6 +245,7 @@ func init() {
 	for _, uuid := range []string{"github.com/gofrs/uuid", "github.com/gofrs/uuid/v5", "github.com/satori/go%2euuid"} {
 		define(uuid, "NewV1 NewV4 NewV6 NewV7", newID)
 	}
+	define("uuid", "New NewV4 NewV7", newID)
 	define("github.com/rs/xid", "New", newID)
 	define("github.com/segmentio/ksuid", "New", newID)
 	define("github.com/oklog/ulid/v2", "Make New MustNew", newID)

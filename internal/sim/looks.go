@@ -24,6 +24,13 @@ func (p *probe) named(is bool) {
 	}
 }
 
+// comparedWithUnknown records that a setting decides which statuses are retried. It is not assumed to list a permanent one.
+func (p *probe) comparedWithUnknown() {
+	if p.failing() && p.out.Fault.Permanent() {
+		p.out.Doubtful = true
+	}
+}
+
 // judges reports whether unseen code is given the failed response, and so may turn it into an error.
 func (p *probe) judges(c *call) bool {
 	return p.failing() && !ir.Standard(ir.PathOf(c.name)) && slices.ContainsFunc(c.args, func(v *value) bool {
@@ -54,6 +61,7 @@ func (m *machine) sawStatus(named bool) {
 		p.sawInside = true
 		return
 	}
-	p.out.SawHere = p.out.SawHere || f.code.pkg == p.loop.frame.code.pkg || f.code.pkg == m.Package(m.out.Func.Name)
+	p.out.SawHere = p.out.SawHere || f.code.pkg == p.loop.frame.code.pkg || f.code.pkg == m.Package(m.out.Func.Name) ||
+		slices.Contains(f.Func.Results, ir.Bool)
 	p.sawStatus(named)
 }

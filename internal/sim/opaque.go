@@ -129,6 +129,10 @@ func (m *machine) handOver(v *value) {
 	if v.class == ir.Context {
 		if node := m.context(v); !node.fromCaller && m.probe == nil {
 			node.Uses = append(node.Uses, m.here())
+			node.Walk(func(step *model.Context) bool {
+				step.HandedOn = true
+				return true
+			})
 		}
 	} else if cancel, ok := v.extra.(native); ok && v.text == cancelName {
 		cancel(m, &call{entry: model.Detached})

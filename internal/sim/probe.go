@@ -92,6 +92,20 @@ func inBackground(loop *activation, site *model.Call) bool {
 	return last.Entry == model.Spawned
 }
 
+// fansOut reports whether a call is made by a goroutine that the loop starts and does not hear from, as in a pool of workers.
+func fansOut(loop *activation, site *model.Call) bool {
+	for place := range site.At.Outward() {
+		if place.Entry == model.Spawned && place.Caller != nil && place.Caller.Frame == &loop.frame.Frame {
+			return loop.head >= 0 && !slices.ContainsFunc(loop.frame.Func.Blocks[loop.head:loop.end()], receives)
+		}
+	}
+	return false
+}
+
+func receives(block ir.Block) bool {
+	return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.Select || in.Op == ir.Receive })
+}
+
 func (m *machine) measure(loop *activation, entry *state, site *model.Call, fault model.Fault, choices map[*ir.Instr]bool, outage bool) *probe {
 	p := &probe{
 		loop: loop, site: site, out: &model.Outcome{Fault: fault}, choices: choices, outage: outage,

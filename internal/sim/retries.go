@@ -76,7 +76,8 @@ type trial struct {
 func (t *trial) run() *model.Retry {
 	t.success = t.measure(t.loop, t.entry, t.site, model.Success, nil, false)
 	success, sends := t.success, t.success.out.Sends
-	if t.unsure = success.unsure; t.unsure || len(sends) == 0 || success.wentBack && t.loop.overItems {
+	resumes := success.wentBack || !success.exited
+	if t.unsure = success.unsure; t.unsure || len(sends) == 0 || success.wentBack && t.loop.overItems || resumes && fansOut(t.loop, t.site) {
 		return nil
 	}
 	// A loop that does the same again after a success, or pauses then, is periodic or polls.
@@ -85,7 +86,7 @@ func (t *trial) run() *model.Retry {
 		return nil
 	}
 	retry := &model.Retry{
-		At: t.loop.at, Call: t.site, Resumes: success.wentBack || !success.exited, Periodic: periodic, Policy: t.policyPlace(t.loop),
+		At: t.loop.at, Call: t.site, Resumes: resumes, Periodic: periodic, Policy: t.policyPlace(t.loop),
 	}
 	if library := t.loop.library; library != nil {
 		retry.Library, retry.Cure = library.name, library.cure

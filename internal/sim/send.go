@@ -83,7 +83,7 @@ func (m *machine) sendInProbe(v verdict) verdict {
 		return v
 	case p.sentIn < p.pass:
 		p.sentIn = p.pass
-		if p.out.Sends = append(sends, c); len(sends) > 0 {
+		if p.out.Sends = append(p.out.Sends, c); len(sends) > 0 {
 			p.out.Gaps = append(p.out.Gaps, p.waited.val.amount())
 		}
 	}

@@ -87,3 +87,11 @@ func zoneOf(ctx context.Context, name string) (string, error) {
 	}
 	return "", errors.New("no zone")
 }
+
+// Each attempt asks for a shorter name.
+func parentZone(ctx context.Context, name string) string {
+	for strings.Contains(name, ".") && web.Get(ctx, "https://dns.example/zones/"+name) != nil {
+		name = name[strings.Index(name, ".")+1:]
+	}
+	return name
+}

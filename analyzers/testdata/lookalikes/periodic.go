@@ -92,3 +92,14 @@ func (m *mirror) runPages(ctx context.Context) {
 		}
 	}
 }
+
+// The answer's body says that the work is not finished.
+func untilLastPage(ctx context.Context) error {
+	return backoff.Retry(func() error {
+		a, err := ask(ctx, "https://jobs.example/export")
+		if err == nil && a.Next != "" {
+			return errPending
+		}
+		return err
+	}, backoff.WithContext(backoff.NewConstantBackOff(time.Second), ctx))
+}

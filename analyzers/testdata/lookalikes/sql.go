@@ -34,3 +34,12 @@ func besideContext(ctx context.Context, db *sql.DB) (*sql.Rows, error) {
 	}
 	return db.Query("SELECT id FROM seats") // want `^deadlinereset: `
 }
+
+func onStmt(ctx context.Context, db *sql.DB) error {
+	stmt, err := db.PrepareContext(ctx, "DELETE FROM holds WHERE seat = ?")
+	if err != nil {
+		return err
+	}
+	_, err = stmt.Exec(7)
+	return err
+}
