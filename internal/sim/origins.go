@@ -294,6 +294,7 @@ func (m *machine) harvest() *origin {
 	}
 	for name, cells := range m.made {
 		for _, c := range cells {
+			m.blurNestedStructs(c)
 			made.made[name] = append(made.made[name], m.read(c))
 		}
 	}
@@ -342,9 +343,23 @@ func (m *machine) blurChangingFields(typeName string, objects []*cell) {
 		}
 		for _, object := range objects {
 			c := object.kid(slot{field.Name, t.Name, field.Class})
-			if v := m.own(c); field.Class.Scalar() || v.isZero() || field.Class == ir.Slice || field.Class == ir.Map {
+			if v := m.own(c); field.Class.Scalar() || v.isZero() || field.Class == ir.Slice || field.Class == ir.Map || field.Class == ir.Context {
 				c.val = opaque(field.Class, c.id, outside)
 			}
+		}
+	}
+}
+
+// blurNestedStructs does the same for the structs that an object holds by value, which are traced whole.
+func (m *machine) blurNestedStructs(object *cell) {
+	for _, s := range m.read(object).slots() {
+		if s.class != ir.Struct {
+			continue
+		}
+		nested := object.kid(s)
+		if fields := m.read(nested).slots(); len(fields) > 0 {
+			m.blurNestedStructs(nested)
+			m.blurChangingFields(fields[0].owner, []*cell{nested})
 		}
 	}
 }

@@ -68,3 +68,16 @@ func readFor(ctx context.Context, pages []string) error {
 	}
 	return nil
 }
+
+type provider struct{ ctx context.Context }
+
+func (p *provider) SetContext(ctx context.Context) { p.ctx = ctx }
+
+type Mailer struct{ provider }
+
+func NewMailer() *Mailer { return &Mailer{provider{ctx: context.Background()}} }
+
+// The constructor's context is only a default, which the setter replaces.
+func (m *Mailer) Profile() error {
+	return web.Via(m.ctx, http.DefaultClient, "https://mail.example/me")
+}
