@@ -40,8 +40,8 @@ func TestTheManualsExampleReadsTheSameHoweverItIsSaved(t *testing.T) {
 		Severity: map[string]Severity{"retryjitter": Warning},
 		Exclude:  []string{"/tools", "*_mock.go"},
 		Layers: []Layer{
-			{Name: "queue redelivery", Attempts: 5, Entries: []string{"HandlePayout"}},
-			{Name: "mesh default", Attempts: 3, Hosts: []string{"ledger.internal"}, PerTryTimeout: Duration(2 * time.Second)},
+			{Name: "queue redelivery", Attempts: 5, Entries: []string{"example.com/app/worker.Worker.Pay"}},
+			{Name: "ledger proxy", Attempts: 3, Hosts: []string{"ledger.internal"}, PerTryTimeout: Duration(2 * time.Second)},
 		},
 	}
 	example := manualExample(t)
