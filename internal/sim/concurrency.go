@@ -19,10 +19,26 @@ func (m *machine) spawn(body func() *value) {
 		m.maybe(body)
 		return
 	}
+	if m.besideProbedCall() {
+		return
+	}
 	start := m.freeze()
 	if body() == nil {
 		m.resume(start)
 	}
+}
+
+// besideProbedCall reports whether a goroutine that starts here is a helper's background work, with remote calls other than the probed one.
+func (m *machine) besideProbedCall() bool {
+	if m.frame.Depth <= m.probe.loop.frame.Depth+1 || !m.followed[m.here().ID] {
+		return false
+	}
+	for place := range m.probe.site.At.Outward() {
+		if place.Frame.ID == m.frame.ID {
+			return false
+		}
+	}
+	return true
 }
 
 // noteSpawned lets the functions that are running wait for a goroutine later.
