@@ -22,7 +22,8 @@ func newShared(set Settings) *analysis.Analyzer {
 		ResultType: reflect.TypeFor[[]analysis.Diagnostic](),
 		Run: func(pass *analysis.Pass) (any, error) {
 			source := sourceOf(pass)
-			if !source.Matters() {
+			// A folder that holds only tests is a package with no files.
+			if !source.Matters() || len(pass.Files) == 0 {
 				return []analysis.Diagnostic(nil), nil
 			}
 			result, err := check.Run(check.Package{
