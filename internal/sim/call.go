@@ -76,7 +76,7 @@ func (m *machine) callInstr(f *frame, in *ir.Instr, args []*value) *value {
 		c.entry = model.Spawned
 		m.spawn(func() *value { return m.run(c) })
 	default:
-		return m.run(c)
+		return m.probe.advanced(in.Name, m.run(c))
 	}
 	return nothing
 }

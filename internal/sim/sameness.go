@@ -38,6 +38,14 @@ func (p *probe) pick(v *value, which uint64) *value {
 	return v
 }
 
+// advanced marks the name that an iterator gives after the first attempt.
+func (p *probe) advanced(callee string, result *value) *value {
+	if p == nil || p.sends == 0 || result == nil || result.class != ir.String || result.settled() || !advancing.In(ir.Base(callee)) {
+		return result
+	}
+	return result.tainted(moved)
+}
+
 // markMovedText marks the strings that a loop carries from pass to pass and has changed, such as a name that it shortens.
 func (m *machine) markMovedText(loop *activation) {
 	if loop.head < 0 {

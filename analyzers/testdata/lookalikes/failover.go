@@ -95,3 +95,24 @@ func parentZone(ctx context.Context, name string) string {
 	}
 	return name
 }
+
+type replicas struct{ left []string }
+
+func (r *replicas) Next() string {
+	if len(r.left) == 0 {
+		return ""
+	}
+	host := r.left[0]
+	r.left = r.left[1:]
+	return host
+}
+
+// The iterator is visible, and gives each host once.
+func throughReplicas(ctx context.Context, r *replicas) (err error) {
+	for host := r.Next(); host != ""; host = r.Next() {
+		if err = web.Get(ctx, host+"/prices"); err == nil {
+			break
+		}
+	}
+	return err
+}
