@@ -80,11 +80,10 @@ func git(t *testing.T, dir string, args ...string) {
 // commitMistake adds a package with one finding to the module in the folder "my service".
 func commitMistake(t *testing.T, repository, name string) {
 	t.Helper()
-	module := filepath.Join(repository, "my service")
-	source := "package " + name + "\n\nimport \"net/http\"\n\nfunc Ping() { http.Get(\"https://example.com\") }\n"
-	require.NoError(t, os.MkdirAll(filepath.Join(module, name), 0o700))
-	require.NoError(t, os.WriteFile(filepath.Join(module, "go.mod"), []byte("module example.com/service\n\ngo 1.24\n"), 0o600))
-	require.NoError(t, os.WriteFile(filepath.Join(module, name, name+".go"), []byte(source), 0o600))
+	testmodule.Write(t, filepath.Join(repository, "my service"), map[string]string{
+		"go.mod":                  "module example.com/service\n\ngo 1.24\n",
+		name + "/" + name + ".go": "package " + name + "\n\nimport \"net/http\"\n\nfunc Ping() { http.Get(\"https://example.com\") }\n",
+	})
 	git(t, repository, "add", ".")
 	git(t, repository, "commit", "-m", "Add "+name)
 }

@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"go/token"
 	"go/types"
 	"testing"
 
@@ -48,4 +49,15 @@ func TestSourceOf(t *testing.T) {
 		test.want.Imports = []string{"context", "time"}
 		assert.Equal(t, test.want, sourceOf(&analysis.Pass{Pkg: pkg, Module: test.module}), name)
 	}
+}
+
+// golangci-lint, with tests off, passes on a folder that holds only tests as such a package.
+func TestAPackageWithoutFilesIsClean(t *testing.T) {
+	shared := newShared(Settings{})
+	diagnostics, err := shared.Run(&analysis.Pass{
+		Fset: token.NewFileSet(), Pkg: types.NewPackage("example.com/app/e2e", "e2e"), TypesInfo: &types.Info{},
+		Module: &analysis.Module{Path: "example.com/app"},
+	})
+	require.NoError(t, err)
+	assert.Empty(t, diagnostics)
 }

@@ -61,6 +61,6 @@ func writeFixed(t *testing.T, dir string, r report, fix analysis.SuggestedFix) {
 				text = slices.Replace(text, file.Offset(edit.Pos), file.Offset(max(edit.Pos, edit.End)), edit.NewText...)
 			}
 		}
-		writeFile(t, filepath.Join(dir, filepath.Base(file.Name())), string(text))
+		testmodule.Write(t, dir, map[string]string{filepath.Base(file.Name()): string(text)})
 	}
 }

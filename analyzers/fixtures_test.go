@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/retrylint/retrylint/analyzers"
+	"github.com/retrylint/retrylint/internal/files"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/testmodule"
 )
@@ -25,11 +26,11 @@ func TestFixtures(t *testing.T) {
 		name := entry.Name()
 		dir, pattern := filepath.Join(root, name), "./"+name+"/..."
 		switch file := filepath.Join(dir, ".retrylint.yml"); {
-		case exists(file):
+		case files.Exists(file):
 			set, err := settings.Load(file)
 			require.NoError(t, err)
 			runFixtures(t, name, root, set, pattern)
-		case exists(filepath.Join(dir, "go.mod")):
+		case files.Exists(filepath.Join(dir, "go.mod")):
 			runFixtures(t, name, dir, analyzers.Settings{}, "./...")
 		case entry.IsDir():
 			plain = append(plain, pattern)
@@ -41,29 +42,23 @@ func TestFixtures(t *testing.T) {
 func runFixtures(t *testing.T, name, module string, set analyzers.Settings, patterns ...string) {
 	t.Run(name, func(t *testing.T) {
 		testmodule.Download(t, module)
-		analysistest.Run(t, module, combined(analyzers.New(set)), patterns...)
+		analysistest.Run(t, module, combined(set), patterns...)
 	})
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 // combined joins the rules into one analyzer, because analysistest loads the module anew for each, which is slow.
-func combined(rules []*analysis.Analyzer) *analysis.Analyzer {
+func combined(set analyzers.Settings) *analysis.Analyzer {
+	rules := analyzers.NewFiltered(set, func(_ *analysis.Pass, d *analysis.Diagnostic) bool {
+		d.Message = d.Category + ": " + d.Message
+		return true
+	})
 	return &analysis.Analyzer{
 		Name:     "retrylint",
 		Doc:      "runs every rule",
 		Requires: rules[0].Requires,
 		Run: func(pass *analysis.Pass) (any, error) {
 			for _, rule := range rules {
-				named := *pass
-				named.Report = func(d analysis.Diagnostic) {
-					d.Message = rule.Name + ": " + d.Message
-					pass.Report(d)
-				}
-				if _, err := rule.Run(&named); err != nil {
+				if _, err := rule.Run(pass); err != nil {
 					return nil, err
 				}
 			}

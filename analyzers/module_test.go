@@ -1,8 +1,6 @@
 package analyzers_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,6 +10,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/analyzers"
+	"github.com/retrylint/retrylint/internal/testmodule"
 )
 
 // report is a diagnostic with the package that it was found in.
@@ -27,7 +26,7 @@ func analyse(t *testing.T, module string, patterns ...string) map[string][]repor
 	require.NoError(t, err)
 	require.NotEmpty(t, pkgs)
 	require.Zero(t, packages.PrintErrors(pkgs))
-	graph, err := checker.Analyze([]*analysis.Analyzer{combined(analyzers.New(analyzers.Settings{}))}, pkgs, nil)
+	graph, err := checker.Analyze([]*analysis.Analyzer{combined(analyzers.Settings{})}, pkgs, nil)
 	require.NoError(t, err)
 	for action := range graph.All() {
 		require.NoError(t, action.Err, action.Package.PkgPath)
@@ -55,17 +54,9 @@ func countByRule(reports []report) map[string]int {
 func writeModule(t *testing.T, files map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
-	writeFile(t, filepath.Join(dir, "go.mod"), "module example.com/app\n\ngo 1.26\n")
-	for name, text := range files {
-		writeFile(t, filepath.Join(dir, name), text)
-	}
+	testmodule.Write(t, dir, map[string]string{"go.mod": "module example.com/app\n\ngo 1.26\n"})
+	testmodule.Write(t, dir, files)
 	return dir
-}
-
-func writeFile(t *testing.T, name, text string) {
-	t.Helper()
-	require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o700))
-	require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
 }
 
 // source returns a Go file that imports those of the given packages which its code uses.

@@ -181,7 +181,7 @@ func TestFailedDialKeepsAnInMemoryBodyAndClosesAFile(t *testing.T) {
 	leftAfterPost := func(body io.Reader) ([]byte, error) {
 		req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://127.0.0.1", body)
 		require.NoError(t, err)
-		_, err = client.Do(req) //nolint:bodyclose // There is no response.
+		_, err = client.Do(req)
 		require.ErrorIs(t, err, assert.AnError)
 		return io.ReadAll(body)
 	}

@@ -81,11 +81,10 @@ func writeExamples(t *testing.T) string {
 	for _, rule := range finding.Rules {
 		page, _ := docs.Rule(rule)
 		for _, heading := range []string{"Wrong", "Right"} {
-			name := filepath.Join(dir, rule, heading, "example.go")
-			source, err := imports.Process(name, []byte(header+codeUnder(t, page.Markdown, heading)+helpers), nil)
+			name := rule + "/" + heading + "/example.go"
+			source, err := imports.Process(filepath.Join(dir, name), []byte(header+codeUnder(t, page.Markdown, heading)+helpers), nil)
 			require.NoError(t, err)
-			require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o700))
-			require.NoError(t, os.WriteFile(name, source, 0o600))
+			testmodule.Write(t, dir, map[string]string{name: string(source)})
 		}
 	}
 	return dir

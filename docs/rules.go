@@ -11,7 +11,6 @@ var pages embed.FS
 
 // Page is the manual of one rule.
 type Page struct {
-	Name string
 	// Summary is one sentence of plain text: the paragraph under the title.
 	Summary string
 	// Markdown is the whole page, title included.
@@ -28,5 +27,5 @@ func Rule(name string) (Page, bool) {
 	markdown := strings.ReplaceAll(string(data), "\r\n", "\n")
 	_, body, _ := strings.Cut(markdown, "\n\n")
 	summary, _, _ := strings.Cut(body, "\n\n")
-	return Page{Name: name, Summary: summary, Markdown: markdown}, true
+	return Page{Summary: summary, Markdown: markdown}, true
 }

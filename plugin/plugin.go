@@ -36,18 +36,12 @@ func (plugin) GetLoadMode() string {
 
 // BuildAnalyzers implements register.LinterPlugin.
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
-	all := analyzers.New(p.settings)
-	for _, analyzer := range all {
-		run := analyzer.Run
-		analyzer.Run = func(pass *analysis.Pass) (any, error) {
-			stepless := *pass
-			stepless.Report = func(d analysis.Diagnostic) {
-				// golangci-lint would show each step as an issue of its own, which escapes //nolint and outlives --fix.
-				d.Related = nil
-				pass.Report(d)
-			}
-			return run(&stepless)
-		}
-	}
-	return all, nil
+	return analyzers.NewFiltered(p.settings, dropSteps), nil
+}
+
+// dropSteps removes the proof. golangci-lint would show each step as an issue of its own, which escapes //nolint
+// and outlives --fix.
+func dropSteps(_ *analysis.Pass, d *analysis.Diagnostic) bool {
+	d.Related = nil
+	return true
 }

@@ -1,9 +1,7 @@
 package plugin_test
 
 import (
-	"os"
 	"testing"
-	"testing/fstest"
 
 	"github.com/golangci/plugin-module-register/register"
 	"github.com/stretchr/testify/assert"
@@ -12,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/testmodule"
 	_ "github.com/retrylint/retrylint/plugin"
 )
 
@@ -70,10 +69,10 @@ func TestExcludedPathsStartAtTheModule(t *testing.T) {
 
 	const fetch = "package legacy\n\nimport \"net/http\"\n\nfunc Fetch(url string) { http.Get(url) }"
 	module := t.TempDir()
-	require.NoError(t, os.CopyFS(module, fstest.MapFS{
-		"go.mod":            {Data: []byte("module example.com/app\n\ngo 1.26\n")},
-		"legacy/old.go":     {Data: []byte(fetch)},
-		"api/legacy/new.go": {Data: []byte(fetch + ` // want "no deadline"`)},
-	}))
+	testmodule.Write(t, module, map[string]string{
+		"go.mod":            "module example.com/app\n\ngo 1.26\n",
+		"legacy/old.go":     fetch,
+		"api/legacy/new.go": fetch + ` // want "no deadline"`,
+	})
 	analysistest.Run(t, module, all[0], "./...")
 }

@@ -38,19 +38,8 @@ func serveFixes() {
 	for _, target := range job.Targets {
 		wanted[target] = true
 	}
-	all := analyzers.New(job.Settings)
-	for _, analyzer := range all {
-		run := analyzer.Run
-		analyzer.Run = func(pass *analysis.Pass) (any, error) {
-			filtered := *pass
-			filtered.Report = func(d analysis.Diagnostic) {
-				at := pass.Fset.PositionFor(d.Pos, false)
-				if wanted[fixTarget{driver.Place{File: at.Filename, Line: at.Line, Column: at.Column}, analyzer.Name}] {
-					pass.Report(d)
-				}
-			}
-			return run(&filtered)
-		}
-	}
-	multichecker.Main(all...)
+	multichecker.Main(analyzers.NewFiltered(job.Settings, func(pass *analysis.Pass, d *analysis.Diagnostic) bool {
+		at := pass.Fset.PositionFor(d.Pos, false)
+		return wanted[fixTarget{driver.Place{File: at.Filename, Line: at.Line, Column: at.Column}, d.Category}]
+	})...)
 }

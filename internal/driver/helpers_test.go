@@ -20,6 +20,7 @@ import (
 	"github.com/retrylint/retrylint/internal/check"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/summary"
+	"github.com/retrylint/retrylint/internal/testmodule"
 )
 
 // files holds the text of each file by its slash-separated path.
@@ -41,11 +42,7 @@ func isolate(t *testing.T) string {
 
 func (f files) write(t *testing.T, dir string) {
 	t.Helper()
-	for name, text := range f {
-		path := filepath.Join(dir, name)
-		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o750))
-		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	}
+	testmodule.Write(t, dir, f)
 }
 
 // module writes the files, and a go.mod unless they hold one, and returns the request for all their packages.

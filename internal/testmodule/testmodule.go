@@ -1,13 +1,24 @@
-// Package testmodule runs the go command for tests that need another module or a built program.
+// Package testmodule serves tests that need another module: it writes, downloads and builds one.
 package testmodule
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 )
+
+// Write saves each text under its slash-separated path below dir.
+func Write(t *testing.T, dir string, files map[string]string) {
+	t.Helper()
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o750))
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	}
+}
 
 // Download fills the module cache for the module in dir, since analysistest loads with GOPROXY=off.
 // It uses no network if the cache is full already.

@@ -1,7 +1,6 @@
 package golist
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -9,16 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retrylint/retrylint/internal/cache"
+	"github.com/retrylint/retrylint/internal/testmodule"
 )
-
-func write(t *testing.T, dir string, files map[string]string) {
-	t.Helper()
-	for name, text := range files {
-		path := filepath.Join(dir, name)
-		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o750))
-		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	}
-}
 
 func TestAListingIsRecalledUntilItCouldDiffer(t *testing.T) {
 	t.Setenv("GOPROXY", "off")
@@ -43,7 +34,7 @@ func TestAListingIsRecalledUntilItCouldDiffer(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(cache.Variable, t.TempDir())
 			root := t.TempDir()
-			write(t, root, map[string]string{
+			testmodule.Write(t, root, map[string]string{
 				"go.work":    work,
 				"app/go.mod": "module x.test/app\n\ngo 1.24\n\nrequire x.test/lib v1.0.0\n\nreplace x.test/lib => ../lib\n",
 				"app/a.go":   head,
@@ -54,7 +45,7 @@ func TestAListingIsRecalledUntilItCouldDiffer(t *testing.T) {
 			first, err := Load(t.Context(), q, store, new(cache.Files))
 			require.NoError(t, err)
 
-			write(t, root, map[string]string{c.file: c.text})
+			testmodule.Write(t, root, map[string]string{c.file: c.text})
 			scanned, err := scanTree(first.Env, new(cache.Files))
 			require.NoError(t, err)
 			_, recalled := recall(store, listingKey(q, first.Env, scanned), first.Env)
@@ -73,9 +64,9 @@ func TestAPackageOutsideTheScanIsListedEachTime(t *testing.T) {
 	t.Setenv(cache.Variable, t.TempDir())
 	t.Setenv("GOWORK", "off")
 	dir := t.TempDir()
-	write(t, dir, map[string]string{"go.mod": "module app\n\ngo 1.24\n", "a.go": "package app\n\nimport _ \"app/_x\"\n"})
+	testmodule.Write(t, dir, map[string]string{"go.mod": "module app\n\ngo 1.24\n", "a.go": "package app\n\nimport _ \"app/_x\"\n"})
 	for i, name := range []string{"_x/a.go", "_x/b.go"} {
-		write(t, dir, map[string]string{name: "package x\n"})
+		testmodule.Write(t, dir, map[string]string{name: "package x\n"})
 		listing, err := Load(t.Context(), Query{Dir: dir, Patterns: []string{"./..."}}, cache.Open(), new(cache.Files))
 		require.NoError(t, err)
 		assert.Len(t, listing.Packages[0].GoFiles, i+1)
