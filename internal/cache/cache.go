@@ -18,6 +18,8 @@ const Variable = "RETRYLINT_CACHE"
 // Cache is safe for concurrent use, also by several processes. A nil Cache holds nothing.
 type Cache struct {
 	disk *gocache.Cache
+	// program is part of every key, so that no build reads what another has stored.
+	program Key
 }
 
 // Open returns the cache that the environment names, or nil if it is off or cannot be made.
@@ -40,7 +42,15 @@ func Open() *Cache {
 	if err != nil {
 		return nil
 	}
-	return &Cache{disk}
+	self, err := program()
+	if err != nil {
+		return nil
+	}
+	return &Cache{disk, self}
+}
+
+func (c *Cache) id(key Key) gocache.ActionID {
+	return gocache.ActionID(new(Hash).Keys(c.program, key).Key())
 }
 
 // Get decodes what is stored under key into the zero value that into points to, and reports whether it could.
@@ -48,7 +58,7 @@ func (c *Cache) Get(key Key, into any) bool {
 	if c == nil {
 		return false
 	}
-	data, _, err := c.disk.GetBytes(gocache.ActionID(key)) // verifies a checksum
+	data, _, err := c.disk.GetBytes(c.id(key)) // verifies a checksum
 	return err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(into) == nil
 }
 
@@ -56,7 +66,7 @@ func (c *Cache) Get(key Key, into any) bool {
 func (c *Cache) Put(key Key, value any) {
 	var data bytes.Buffer
 	if c != nil && gob.NewEncoder(&data).Encode(value) == nil {
-		_ = c.disk.PutBytes(gocache.ActionID(key), data.Bytes())
+		_ = c.disk.PutBytes(c.id(key), data.Bytes())
 	}
 }
 

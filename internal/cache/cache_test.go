@@ -19,6 +19,15 @@ func TestAValueOutlivesTheCacheThatStoredIt(t *testing.T) {
 	assert.Equal(t, "not UTF-8: \xff", got)
 }
 
+func TestAnotherBuildReadsNothing(t *testing.T) {
+	t.Setenv(Variable, t.TempDir())
+	Open().Put(Key{1}, "stored")
+	other := Open()
+	require.NotZero(t, other.program)
+	other.program[0]++
+	assert.False(t, other.Get(Key{1}, new(string)))
+}
+
 func TestTheDefaultFolderIsTheUsers(t *testing.T) {
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
 		t.Setenv(name, t.TempDir())

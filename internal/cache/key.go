@@ -3,7 +3,6 @@ package cache
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"io"
 	"os"
 	"sync"
@@ -45,15 +44,11 @@ func (h *Hash) Key() Key {
 	return Sum(h.data)
 }
 
-// Program returns the key of the running executable.
-func Program() (Key, error) {
-	return program()
-}
-
+// program returns the key of the running executable.
 var program = sync.OnceValues(func() (Key, error) {
 	path, err := os.Executable()
 	if err != nil {
-		return Key{}, fmt.Errorf("finding the executable: %w", err)
+		return Key{}, err
 	}
 	file, err := os.Open(path)
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"syscall"
 
 	"golang.org/x/tools/go/analysis/multichecker"
@@ -28,16 +27,11 @@ func Main() {
 		// No settings file is read: go vet would keep its cached results when the file changed.
 		multichecker.Main(analyzers.New(settings.Settings{})...)
 	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second interrupt ends the process at once
 	os.Exit(run(ctx, args, os.Stdout, os.Stderr))
 }
-
-// gcPercent trades some memory for time: most of what a run allocates is short-lived.
-const gcPercent = 130
 
 // calledByVet recognises the two questions that go vet and go fix ask of a tool, and their order for one package.
 func calledByVet(args []string) bool {

@@ -3,20 +3,13 @@ package cli
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/cli/console"
-	"github.com/retrylint/retrylint/internal/cli/scope"
 	"github.com/retrylint/retrylint/internal/files"
 	"github.com/retrylint/retrylint/internal/report"
 )
@@ -96,51 +89,4 @@ func anyChanged(out outcome) bool {
 		}
 	}
 	return false
-}
-
-// runFixer runs this program as multichecker, which alone can merge fixes and which ends its process when done.
-func (l *linter) runFixer(ctx context.Context, targets []fixTarget, patch io.Writer) error {
-	packages := l.scope
-	packages.Patterns = nil
-	for _, target := range targets {
-		packages.Patterns = append(packages.Patterns, filepath.Dir(target.File))
-	}
-	packages.Patterns = slices.Compact(slices.Sorted(slices.Values(packages.Patterns)))
-	plan, err := packages.Plan()
-	if err != nil {
-		return err
-	}
-	job, err := json.Marshal(fixJob{l.scope.Settings.ForAnalysis(), targets})
-	if err != nil {
-		return err
-	}
-	for _, group := range plan.Groups {
-		err = errors.Join(err, group.Enter(func() error { return l.fixGroup(ctx, group, job, patch) }))
-	}
-	return err
-}
-
-func (l *linter) fixGroup(ctx context.Context, group scope.Group, job []byte, patch io.Writer) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	args := []string{"-fix", "-diff=" + strconv.FormatBool(l.diff), "-test=" + strconv.FormatBool(l.scope.Settings.Tests)}
-	var stderr strings.Builder
-	cmd := exec.CommandContext(ctx, self, append(args, group.Patterns...)...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = group.Dir, bytes.NewReader(job), patch, &stderr
-	cmd.Env = append(cmd.Environ(), fixerEnv+"=1")
-	if l.scope.Tags != "" {
-		// multichecker accepts -tags but ignores it.
-		goFlags, err := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output()
-		if err != nil {
-			return fmt.Errorf("go env: %w", err)
-		}
-		cmd.Env = append(cmd.Env, fmt.Sprintf("GOFLAGS=%s -tags=%s", bytes.TrimSpace(goFlags), l.scope.Tags))
-	}
-	if err := cmd.Run(); err != nil {
-		cause, _, _ := strings.Cut(stderr.String(), "\ngoroutine ")
-		return fmt.Errorf("applying the fixes: %w\n%s", err, cause)
-	}
-	return nil
 }

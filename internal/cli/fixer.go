@@ -1,14 +1,24 @@
 package cli
 
 import (
+	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/multichecker"
 
 	"github.com/retrylint/retrylint/analyzers"
 	"github.com/retrylint/retrylint/internal/cli/console"
+	"github.com/retrylint/retrylint/internal/cli/scope"
 	"github.com/retrylint/retrylint/internal/driver"
 	"github.com/retrylint/retrylint/internal/settings"
 )
@@ -25,6 +35,53 @@ type fixJob struct {
 type fixTarget struct {
 	driver.Place
 	Rule string
+}
+
+// runFixer runs this program as multichecker, which alone can merge fixes and which ends its process when done.
+func (l *linter) runFixer(ctx context.Context, targets []fixTarget, patch io.Writer) error {
+	packages := l.scope
+	packages.Patterns = nil
+	for _, target := range targets {
+		packages.Patterns = append(packages.Patterns, filepath.Dir(target.File))
+	}
+	packages.Patterns = slices.Compact(slices.Sorted(slices.Values(packages.Patterns)))
+	plan, err := packages.Plan()
+	if err != nil {
+		return err
+	}
+	job, err := json.Marshal(fixJob{l.scope.Settings.ForAnalysis(), targets})
+	if err != nil {
+		return err
+	}
+	for _, group := range plan.Groups {
+		err = errors.Join(err, l.fixGroup(ctx, group, job, patch))
+	}
+	return err
+}
+
+func (l *linter) fixGroup(ctx context.Context, group scope.Group, job []byte, patch io.Writer) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	args := []string{"-fix", "-diff=" + strconv.FormatBool(l.diff), "-test=" + strconv.FormatBool(l.scope.Settings.Tests)}
+	var stderr strings.Builder
+	cmd := group.Command(ctx, self, append(args, group.Patterns...)...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(job), patch, &stderr
+	cmd.Env = append(cmd.Env, fixerEnv+"=1")
+	if l.scope.Tags != "" {
+		// multichecker accepts -tags but ignores it.
+		env, err := group.ReadEnv(ctx, "GOFLAGS")
+		if err != nil {
+			return err
+		}
+		cmd.Env = append(cmd.Env, fmt.Sprintf("GOFLAGS=%s -tags=%s", env["GOFLAGS"], l.scope.Tags))
+	}
+	if err := cmd.Run(); err != nil {
+		cause, _, _ := strings.Cut(stderr.String(), "\ngoroutine ")
+		return fmt.Errorf("applying the fixes: %w\n%s", err, cause)
+	}
+	return nil
 }
 
 // serveFixes runs multichecker with analyzers that report only the job's findings. It never returns.

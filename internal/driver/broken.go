@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/build"
 	"go/version"
-	"path/filepath"
 	"strings"
 )
 
@@ -59,7 +58,7 @@ func rebuildAdvice(needs string) string {
 
 // cause words a package's fault for the user.
 func (r *runner) cause(err error) string {
-	text := strings.ReplaceAll(err.Error(), r.Dir+string(filepath.Separator), "")
+	text := err.Error()
 	if inUse := version.Lang(r.env["GOVERSION"]); version.Compare(inUse, builtWith) > 0 && !strings.Contains(text, rebuildAdvice(inUse)) {
 		text += fmt.Sprintf(" (the go command is %s, but %s)", inUse, rebuildAdvice(inUse))
 	}

@@ -220,20 +220,19 @@ func TestAnEmptiedModuleCacheIsFilledAgain(t *testing.T) {
 	assert.Len(t, analysed, 1)
 }
 
-func TestKeysCoverTheProgramAndTheToolchain(t *testing.T) {
+func TestKeysCoverTheToolchain(t *testing.T) {
 	n := &node{Package: &golist.Package{ImportPath: "p"}}
 	keys := map[cache.Key]bool{}
 	for _, r := range []*runner{
-		{store: &store{}},
-		{store: &store{program: cache.Key{1}}},
-		{store: &store{}, env: golist.Env{"GOVERSION": "go1.99"}},
-		{store: &store{}, env: golist.Env{"GOARCH": "arm"}},
+		{},
+		{env: golist.Env{"GOVERSION": "go1.99"}},
+		{env: golist.Env{"GOARCH": "arm"}},
 	} {
 		key, err := r.contentKey(n)
 		require.NoError(t, err)
 		keys[key] = true
 	}
-	assert.Len(t, keys, 4)
+	assert.Len(t, keys, 3)
 }
 
 func TestAFileSavedDuringARunPoisonsNothing(t *testing.T) {

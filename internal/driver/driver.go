@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/retrylint/retrylint/internal/check"
+	"github.com/retrylint/retrylint/internal/driver/golist"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/summary"
 )
@@ -16,14 +17,20 @@ var ErrNoPackages = errors.New("no Go packages match")
 // Request says what to analyse.
 type Request struct {
 	// Dir is where the go command runs: inside one module or workspace.
-	Dir      string
-	Patterns []string
-	Tags     string
-	Settings settings.Settings
+	Dir string
+	// NoWorkspace loads the module by itself, whatever a go.work says.
+	NoWorkspace bool
+	Patterns    []string
+	Tags        string
+	Settings    settings.Settings
 	// WantUnits fills Response.Units in place of Response.Findings.
 	WantUnits bool
 	// Progress, if set, is called from one goroutine at a time as packages finish.
 	Progress func(done, total int)
+}
+
+func (r Request) tool() golist.Tool {
+	return golist.Tool{Dir: r.Dir, NoWorkspace: r.NoWorkspace}
 }
 
 // Response is the outcome of a run. Findings are sorted and free of duplicates.
@@ -62,7 +69,9 @@ type Step struct {
 
 // Broken is a package that the patterns named and that could not be analysed, for its own fault or that of an import.
 type Broken struct {
-	Package, Dir, Cause string
+	Package, Dir string
+	// Cause names files by their absolute paths.
+	Cause string
 }
 
 // Run analyses the packages. An error means that nothing could be loaded, and names the cause.

@@ -14,7 +14,7 @@ import (
 // contentKey covers a package's own files and how they are read, but not where they lie.
 func (r *runner) contentKey(n *node) (cache.Key, error) {
 	names := slices.Concat(n.GoFiles, n.CgoFiles)
-	h := new(cache.Hash).Keys(r.store.program).Text(r.env["GOVERSION"], r.env["GOOS"], r.env["GOARCH"])
+	h := new(cache.Hash).Text(r.env["GOVERSION"], r.env["GOOS"], r.env["GOARCH"])
 	h.Text(n.Path(), n.Release, n.goVersion())
 	if n.translated() {
 		env, err := r.cgoEnv()

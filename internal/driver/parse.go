@@ -98,7 +98,7 @@ func (r *runner) translate(ctx context.Context, n *node) ([]cgo.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if files, err = cgo.Translate(ctx, r.Dir, n.Package, env); err != nil {
+	if files, err = cgo.Translate(ctx, r.tool(), n.Package, env); err != nil {
 		return nil, err
 	}
 	for _, name := range slices.Concat(n.CgoFiles, cgo.Headers(n.Package)) {

@@ -17,10 +17,6 @@ import (
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
-// reserveHeadroom takes address space that is never touched. The collector counts it as live, so it runs
-// seldom while the heap is small and at its usual pace once memory matters.
-var reserveHeadroom = sync.OnceValue(func() []byte { return make([]byte, 64<<20) })
-
 // analyser is check.Run.
 type analyser func(check.Package, settings.Settings, bool) (check.Result, error)
 
@@ -38,17 +34,16 @@ type runner struct {
 }
 
 func run(ctx context.Context, req Request, analyse analyser) (Response, error) {
-	reserveHeadroom()
 	var err error
 	if req.Dir, err = filepath.Abs(req.Dir); err != nil {
 		return Response{}, err
 	}
 	r := &runner{Request: req, analyser: analyse, fset: token.NewFileSet(), workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	r.cgoEnv = sync.OnceValues(func() (golist.Env, error) { return golist.ReadEnv(ctx, req.Dir, cgo.Variables...) })
+	r.cgoEnv = sync.OnceValues(func() (golist.Env, error) { return req.tool().ReadEnv(ctx, cgo.Variables...) })
 	r.store = openStore(&r.files)
 	defer r.store.disk.Trim()
 
-	query := golist.Query{Dir: req.Dir, Patterns: req.Patterns, Tags: req.Tags, Tests: req.Settings.Tests}
+	query := golist.Query{Tool: req.tool(), Patterns: req.Patterns, Tags: req.Tags, Tests: req.Settings.Tests}
 	listing, err := golist.Load(ctx, query, r.store.disk, &r.files)
 	if err != nil {
 		return Response{}, cmp.Or(ctx.Err(), err)

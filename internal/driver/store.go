@@ -10,9 +10,8 @@ import (
 
 // store keeps outcomes in the cache. A unit is stored, and held in memory, once, however many facts carry it.
 type store struct {
-	disk    *cache.Cache
-	files   *cache.Files
-	program cache.Key
+	disk  *cache.Cache
+	files *cache.Files
 
 	mu sync.Mutex
 	// units holds a function that returns the unit of each key, or nil if the cache has lost it.
@@ -31,11 +30,7 @@ type record struct {
 }
 
 func openStore(files *cache.Files) *store {
-	s := &store{files: files, units: map[cache.Key]func() *summary.Unit{}, keys: map[*summary.Unit]cache.Key{}}
-	if program, err := cache.Program(); err == nil {
-		s.disk, s.program = cache.Open(), program
-	}
-	return s
+	return &store{disk: cache.Open(), files: files, units: map[cache.Key]func() *summary.Unit{}, keys: map[*summary.Unit]cache.Key{}}
 }
 
 // put stores a value, unless a file was saved during the run: the key may then describe other content.
@@ -97,7 +92,7 @@ func (s *store) unitKey(unit *summary.Unit) cache.Key {
 	if known {
 		return key
 	}
-	key = new(cache.Hash).Text("unit", unit.Path).Keys(s.program, cache.Sum(unit.Data)).Key()
+	key = new(cache.Hash).Text("unit", unit.Path).Keys(cache.Sum(unit.Data)).Key()
 	s.put(key, unit)
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -47,6 +47,14 @@ func Exists(name string) bool {
 	return err == nil
 }
 
+// Abs returns a clean path, which starts at dir unless it is absolute already.
+func Abs(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
 // Rel returns path relative to dir, or unchanged if it is on another volume.
 func Rel(dir, path string) string {
 	if rel, err := filepath.Rel(dir, path); err == nil {

@@ -71,11 +71,7 @@ func usedModules(goWork string) ([]string, error) {
 	}
 	var dirs []string
 	for _, use := range work.Use {
-		dir := filepath.Clean(use.Path)
-		if !filepath.IsAbs(dir) {
-			dir = filepath.Join(filepath.Dir(goWork), dir)
-		}
-		dirs = append(dirs, dir)
+		dirs = append(dirs, files.Abs(filepath.Dir(goWork), use.Path))
 	}
 	return dirs, nil
 }

@@ -1,15 +1,14 @@
 package scope
 
 import (
-	"errors"
 	"fmt"
 	"go/build"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/driver/golist"
 	"github.com/retrylint/retrylint/internal/files"
 )
 
@@ -32,23 +31,10 @@ type Plan struct {
 
 // Group is what one run of the go command can load.
 type Group struct {
-	Dir      string
+	golist.Tool
 	Patterns []string
-	alone    bool
 	// optional maps the patterns that may match nothing, because the user did not write them, to their modules.
 	optional map[string]string
-}
-
-// Enter calls run with the process's environment set for the go commands that load the group.
-func (g Group) Enter(run func() error) error {
-	if !g.alone {
-		return run()
-	}
-	before := os.Getenv("GOWORK")
-	if err := os.Setenv("GOWORK", "off"); err != nil {
-		return err
-	}
-	return errors.Join(run(), os.Setenv("GOWORK", before))
 }
 
 // Plan finds the modules that the patterns reach.
@@ -134,10 +120,11 @@ func (p *Plan) addAllBelow(h home, dir string, optional bool) {
 }
 
 func (p *Plan) add(h home, pattern string) Group {
-	i := slices.IndexFunc(p.Groups, func(g Group) bool { return g.Dir == h.dir && g.alone == h.alone })
+	tool := golist.Tool{Dir: h.dir, NoWorkspace: h.alone}
+	i := slices.IndexFunc(p.Groups, func(g Group) bool { return g.Tool == tool })
 	if i < 0 {
 		i = len(p.Groups)
-		p.Groups = append(p.Groups, Group{Dir: h.dir, alone: h.alone, optional: map[string]string{}})
+		p.Groups = append(p.Groups, Group{Tool: tool, optional: map[string]string{}})
 	}
 	p.Groups[i].Patterns = append(p.Groups[i].Patterns, pattern)
 	return p.Groups[i]

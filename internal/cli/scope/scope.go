@@ -87,15 +87,11 @@ func (s Scope) Analyse(ctx context.Context, opts Options) (Result, error) {
 	return result, nil
 }
 
-func (s Scope) run(ctx context.Context, group Group, opts Options) (resp driver.Response, err error) {
-	err = group.Enter(func() error {
-		resp, err = driver.Run(ctx, driver.Request{
-			Dir: group.Dir, Patterns: group.Patterns, Tags: s.Tags,
-			Settings: s.Settings.ForAnalysis(), WantUnits: opts.WantUnits, Progress: opts.Progress,
-		})
-		return err
+func (s Scope) run(ctx context.Context, group Group, opts Options) (driver.Response, error) {
+	return driver.Run(ctx, driver.Request{
+		Dir: group.Dir, NoWorkspace: group.NoWorkspace, Patterns: group.Patterns, Tags: s.Tags,
+		Settings: s.Settings.ForAnalysis(), WantUnits: opts.WantUnits, Progress: opts.Progress,
 	})
-	return resp, err
 }
 
 // Excludes reports whether the settings exclude a file or folder.
@@ -105,9 +101,7 @@ func (s Scope) Excludes(path string) bool {
 
 // realPath makes a path absolute and free of links. One that does not exist is left for the go command to refuse.
 func (s Scope) realPath(path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(s.Dir, path)
-	}
+	path = files.Abs(s.Dir, path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}

@@ -32,7 +32,7 @@ type File struct {
 }
 
 // Translate runs cgo on a package. env holds Variables.
-func Translate(ctx context.Context, workDir string, p *golist.Package, env golist.Env) ([]File, error) {
+func Translate(ctx context.Context, tool golist.Tool, p *golist.Package, env golist.Env) ([]File, error) {
 	flags, err := compilerFlags(ctx, p, env)
 	if err != nil {
 		return nil, err
@@ -43,9 +43,9 @@ func Translate(ctx context.Context, workDir string, p *golist.Package, env golis
 	}
 	defer func() { _ = os.RemoveAll(out) }()
 
-	// The go command runs in workDir, as a dependency's own go.mod could select another toolchain.
+	// The go command does not run in p.Dir, as a dependency's own go.mod could select another toolchain.
 	args := slices.Concat([]string{"tool", "cgo", "-srcdir", p.Dir, "-objdir", out, "--", "-I", p.Dir}, flags, p.CgoFiles)
-	if _, _, err := golist.Output(golist.Command(ctx, workDir, args...)); err != nil {
+	if _, _, err := golist.Output(tool.Command(ctx, "go", args...)); err != nil {
 		return nil, fmt.Errorf("running cgo: %w", err)
 	}
 	declarations, err := os.ReadFile(filepath.Join(out, typesFile))

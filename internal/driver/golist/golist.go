@@ -16,8 +16,7 @@ import (
 
 // Query says what to list.
 type Query struct {
-	// Dir is absolute.
-	Dir      string
+	Tool
 	Patterns []string
 	Tags     string
 	Tests    bool
@@ -32,8 +31,8 @@ type Listing struct {
 }
 
 // Load answers a query, from store if nothing has changed that the go command would look at.
-func Load(ctx context.Context, q Query, store *cache.Cache, files *cache.Files) (Listing, error) {
-	env, err := ReadEnv(ctx, q.Dir, listingVariables...)
+func Load(ctx context.Context, q Query, store *cache.Cache, reader *cache.Files) (Listing, error) {
+	env, err := q.ReadEnv(ctx, listingVariables...)
 	if err != nil {
 		return Listing{}, err
 	}
@@ -43,7 +42,7 @@ func Load(ctx context.Context, q Query, store *cache.Cache, files *cache.Files) 
 	if store == nil || !worthRemembering(q, env) {
 		return list(ctx, q, env)
 	}
-	before, err := scanTree(env, files)
+	before, err := scanTree(env, reader)
 	if err != nil {
 		return list(ctx, q, env) // which explains the fault, if it matters
 	}
@@ -68,7 +67,7 @@ func list(ctx context.Context, q Query, env Env) (Listing, error) {
 	if q.Tests {
 		args = append(args, "-test")
 	}
-	cmd := Command(ctx, q.Dir, slices.Concat(args, []string{"--"}, q.Patterns)...)
+	cmd := q.Command(ctx, "go", slices.Concat(args, []string{"--"}, q.Patterns)...)
 	// On an empty build cache, indexing whole modules costs more than the listing itself.
 	cmd.Env = append(cmd.Env, "GODEBUG="+strings.TrimPrefix(os.Getenv("GODEBUG")+",goindex=0", ","), "GOGC=400")
 	out, warnings, err := Output(cmd)
@@ -85,7 +84,7 @@ func list(ctx context.Context, q Query, env Env) (Listing, error) {
 		if err := decoder.Decode(p); err != nil {
 			return Listing{}, fmt.Errorf("reading the output of go list: %w", err)
 		}
-		p.complete(env)
+		p.complete(q.Dir, env)
 		tested[p.ForTest+".test"] = true
 		listing.Packages = append(listing.Packages, p)
 	}

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/retrylint/retrylint/internal/files"
 )
 
 // SourceDir stands for the package's folder in the C compiler's flags, as it does in a #cgo line.
@@ -61,10 +63,13 @@ func (p *Package) Path() string {
 // embedError matches the complaint about a file that a test embeds. Such a file has no bearing on the analysis.
 var embedError = regexp.MustCompile(`^pattern .+: no matching files found$`)
 
-// complete fills in what the go command leaves implied.
-func (p *Package) complete(env Env) {
+// complete fills in what the go command, run in dir, leaves implied.
+func (p *Package) complete(dir string, env Env) {
 	if p.Error != nil && embedError.MatchString(p.Error.Err) {
 		p.Error = nil
+	}
+	if p.Error != nil && p.Error.Pos != "" {
+		p.Error.Pos = files.Abs(dir, p.Error.Pos)
 	}
 	switch {
 	case p.Standard && version.IsValid(env["GOVERSION"]):
@@ -87,7 +92,7 @@ func (p *Package) complete(env Env) {
 func (p *Package) relocateFlags(root string) {
 	paths := strings.NewReplacer(
 		filepath.ToSlash(p.Dir), SourceDir,
-		filepath.ToSlash(root)+"/", SourceDir+"/"+filepath.ToSlash(relative(p.Dir, root))+"/",
+		filepath.ToSlash(root)+"/", SourceDir+"/"+filepath.ToSlash(files.Rel(p.Dir, root))+"/",
 	)
 	for _, flags := range [][]string{p.CgoCPPFLAGS, p.CgoCFLAGS} {
 		for i, flag := range flags {

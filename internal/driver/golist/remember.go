@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/cache"
+	"github.com/retrylint/retrylint/internal/files"
 )
 
 // worthRemembering reports whether scanning the tree is cheaper than the go command, and sees all that it sees.
@@ -17,14 +18,13 @@ func worthRemembering(q Query, env Env) bool {
 
 // listingKey covers all that can change a listing, and not where the checkout lies.
 func listingKey(q Query, env Env, t *tree) cache.Key {
-	program, _ := cache.Program() // without it the driver opens no cache
-	h := new(cache.Hash).Text("listing", relative(t.root, q.Dir), q.Tags).Text(q.Patterns...).Keys(program, t.key())
+	h := new(cache.Hash).Text("listing", files.Rel(t.root, q.Dir), q.Tags).Text(q.Patterns...).Keys(t.key())
 	if q.Tests {
 		h.Text("tests")
 	}
 	for _, name := range listingVariables {
 		if name == "GOMOD" || name == "GOWORK" {
-			h.Text(relative(t.root, env[name]))
+			h.Text(files.Rel(t.root, env[name]))
 		} else {
 			h.Text(env[name])
 		}
@@ -45,7 +45,7 @@ func remember(store *cache.Cache, key cache.Key, listing Listing) {
 	for i, p := range listing.Packages {
 		portable[i] = *p
 		if p.Release == "" {
-			portable[i].Dir = relative(listing.Env.root(), p.Dir)
+			portable[i].Dir = files.Rel(listing.Env.root(), p.Dir)
 		}
 	}
 	store.Put(key, portable)
@@ -69,12 +69,4 @@ func recall(store *cache.Cache, key cache.Key, env Env) ([]*Package, bool) {
 		}
 	}
 	return packages, true
-}
-
-// relative spells path from root, where that is possible.
-func relative(root, path string) string {
-	if rel, err := filepath.Rel(root, path); err == nil {
-		return rel
-	}
-	return path
 }

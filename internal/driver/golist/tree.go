@@ -18,14 +18,15 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/retrylint/retrylint/internal/cache"
+	"github.com/retrylint/retrylint/internal/files"
 )
 
 // tree is all that the go command reads of the modules that can be edited.
 type tree struct {
-	root  string
-	env   Env
-	files *cache.Files
-	group errgroup.Group
+	root   string
+	env    Env
+	reader *cache.Files
+	group  errgroup.Group
 
 	mu sync.Mutex
 	// entries holds, by path, the key of as much of each file as a listing depends on.
@@ -36,8 +37,8 @@ type tree struct {
 // sourceExtensions are those of the files that go/build assigns to a package.
 var sourceExtensions = strings.Fields(".go .c .cc .cpp .cxx .m .h .hh .hpp .hxx .f .F .for .f90 .s .S .sx .swig .swigcxx .syso")
 
-func scanTree(env Env, files *cache.Files) (*tree, error) {
-	t := &tree{root: env.root(), env: env, files: files, entries: map[string]cache.Key{}, folders: map[string]bool{}}
+func scanTree(env Env, reader *cache.Files) (*tree, error) {
+	t := &tree{root: env.root(), env: env, reader: reader, entries: map[string]cache.Key{}, folders: map[string]bool{}}
 	modules, err := t.localModules()
 	if err != nil {
 		return nil, err
@@ -51,14 +52,14 @@ func scanTree(env Env, files *cache.Files) (*tree, error) {
 
 // unchanged reports whether a second scan finds the same.
 func (t *tree) unchanged() bool {
-	again, err := scanTree(t.env, t.files)
+	again, err := scanTree(t.env, t.reader)
 	return err == nil && maps.Equal(t.entries, again.entries)
 }
 
 func (t *tree) key() cache.Key {
 	var h cache.Hash
 	for _, path := range slices.Sorted(maps.Keys(t.entries)) {
-		h.Text(relative(t.root, path)).Keys(t.entries[path])
+		h.Text(files.Rel(t.root, path)).Keys(t.entries[path])
 	}
 	return h.Key()
 }
@@ -70,7 +71,7 @@ func (t *tree) localModules() ([]string, error) {
 	replaced := func(from string, replacements []*modfile.Replace) {
 		for _, r := range replacements {
 			if r.New.Version == "" {
-				others = append(others, resolve(from, r.New.Path))
+				others = append(others, files.Abs(from, r.New.Path))
 			}
 		}
 	}
@@ -84,7 +85,7 @@ func (t *tree) localModules() ([]string, error) {
 		}
 		mains, others = nil, []string{filepath.Join(t.root, "vendor")}
 		for _, use := range work.Use {
-			mains = append(mains, resolve(t.root, use.Path))
+			mains = append(mains, files.Abs(t.root, use.Path))
 		}
 		replaced(t.root, work.Replace)
 	}
@@ -104,13 +105,6 @@ func parseFile[F any](t *tree, path string, parse func(string, []byte, modfile.V
 		return nil, err
 	}
 	return parse(path, data, nil)
-}
-
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // scan records dir and the folders below it that the pattern ./... would visit, and vendor.
@@ -151,7 +145,7 @@ func (t *tree) scan(dir string, top bool) error {
 
 // add records a file and returns its content.
 func (t *tree) add(path string) ([]byte, error) {
-	data, key, err := t.files.Read(path)
+	data, key, err := t.reader.Read(path)
 	if err != nil {
 		return nil, err
 	}

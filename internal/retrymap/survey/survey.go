@@ -23,12 +23,8 @@ import (
 // Operations returns the operations that start in the packages with the given paths.
 // With an error, they are those of the entry points that could be run.
 func Operations(ctx context.Context, units []*summary.Unit, paths []string, set settings.Model) ([]retrymap.Operation, error) {
-	program, err := cache.Program()
-	if err != nil {
-		return nil, err
-	}
 	setText, _ := json.Marshal(set) // settings are plain data
-	hash := new(cache.Hash).Text("operations", string(setText)).Text(paths...).Keys(program)
+	hash := new(cache.Hash).Text("operations", string(setText)).Text(paths...)
 	for _, unit := range units {
 		hash.Keys(cache.Sum(unit.Data))
 	}
@@ -37,7 +33,8 @@ func Operations(ctx context.Context, units []*summary.Unit, paths []string, set 
 	if disk.Get(hash.Key(), &operations) {
 		return operations, nil
 	}
-	if operations, err = runAll(ctx, summary.NewLibrary(&summary.Fact{Units: units}), paths, set); err == nil {
+	operations, err := runAll(ctx, summary.NewLibrary(&summary.Fact{Units: units}), paths, set)
+	if err == nil {
 		disk.Put(hash.Key(), operations)
 	}
 	return operations, err
