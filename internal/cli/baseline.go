@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/files"
 	"github.com/retrylint/retrylint/internal/gate"
 	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/spell"
 )
 
 // verdict says of each finding whether it is new.
@@ -31,7 +32,7 @@ func (l *linter) record(ctx context.Context) (outcome, error) {
 	if err := gate.WriteBaseline(l.writeBaseline, now.entries); err != nil {
 		return out, fmt.Errorf("writing %s: %w", l.writeBaseline, err)
 	}
-	out.notes = append(out.notes, fmt.Sprintf("wrote %s to %s", report.Count(len(now.entries), "finding"), l.writeBaseline))
+	out.notes = append(out.notes, fmt.Sprintf("wrote %s to %s", spell.Count(len(now.entries), "finding"), l.writeBaseline))
 	return out, nil
 }
 

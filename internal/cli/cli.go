@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"golang.org/x/tools/go/analysis/multichecker"
@@ -56,7 +57,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 		case "map":
 			return mapcmd.Run(ctx, args[1:], stdout, stderr)
 		case "help":
-			args = []string{"-help"}
+			command := args[1:min(2, len(args))]
+			return run(ctx, slices.Concat(command, []string{"-help"}), stdout, stderr)
 		case "version":
 			args = []string{"-version"}
 		}

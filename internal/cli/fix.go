@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/cli/console"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/files"
-	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/spell"
 )
 
 // maxFixRounds bounds the repeats that fixes need when their edits overlap.
@@ -32,7 +33,7 @@ func (l *linter) applyFixes(ctx context.Context) (outcome, error) {
 		out, err = l.check(ctx)
 	}
 	if fixed := found - len(out.Findings); fixed > 0 && err == nil && len(out.Errors) == 0 {
-		out.notes = append(out.notes, "fixed "+report.Count(fixed, "finding"))
+		out.notes = append(out.notes, "fixed "+spell.Count(fixed, "finding"))
 	}
 	return out, err
 }
@@ -67,7 +68,7 @@ func (l *linter) presentPatch(patch string) string {
 	}
 	lines := strings.Split(strings.ReplaceAll(patch, "\t", "    "), "\n")
 	for i, line := range lines {
-		lines[i] = report.Escape(line)
+		lines[i] = escape.Text(line)
 	}
 	return strings.Join(lines, "\n")
 }

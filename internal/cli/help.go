@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"flag"
 	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/docs"
@@ -26,14 +26,6 @@ Exit codes: 0 clean, 3 findings, 1 something could not be analysed, 2 wrong usag
 Flags:
 `
 
-func helpText(flags *flag.FlagSet) string {
-	var out strings.Builder
-	out.WriteString(usage)
-	flags.SetOutput(&out)
-	flags.PrintDefaults()
-	return out.String() + "\n" + ruleList()
-}
-
 func ruleList() string {
 	var out strings.Builder
 	out.WriteString("Rules:\n")
@@ -46,8 +38,8 @@ func ruleList() string {
 
 // explain prints a rule's page, or the list of rules if none is named.
 func explain(args []string, stdout, stderr io.Writer) int {
-	if len(args) == 0 || args[0] == "-h" || strings.HasSuffix(args[0], "-help") {
-		return show("Usage: retrylint explain RULE\n\n"+ruleList(), stdout, stderr)
+	if len(args) == 0 || slices.Contains([]string{"-h", "-help", "--help"}, args[0]) {
+		return console.Show("Usage: retrylint explain RULE\n\n"+ruleList(), stdout, stderr)
 	}
 	var pages []string
 	for _, name := range args {
@@ -58,15 +50,7 @@ func explain(args []string, stdout, stderr io.Writer) int {
 		}
 		pages = append(pages, page.Markdown)
 	}
-	return show(strings.Join(pages, "\n"), stdout, stderr)
-}
-
-func show(text string, stdout, stderr io.Writer) int {
-	if _, err := io.WriteString(stdout, text); err != nil {
-		console.Notef(stderr, "%v", err)
-		return console.NotAnalysed
-	}
-	return console.Clean
+	return console.Show(strings.Join(pages, "\n"), stdout, stderr)
 }
 
 // version is that of the module, which the go command derives from git in a checkout.

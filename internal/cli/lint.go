@@ -13,6 +13,7 @@ import (
 	"github.com/retrylint/retrylint/internal/gate"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/spell"
 )
 
 // linter is one run of the plain command.
@@ -34,15 +35,15 @@ type outcome struct {
 func lint(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	l := &linter{stdout: stdout, stderr: stderr}
 	flags := l.flagSet()
-	patterns, err := scope.Parse(flags, args)
+	patterns, err := console.ParseFlags(flags, args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		return show(helpText(flags), stdout, stderr)
+		return console.Show(usage+console.FlagHelp(flags)+"\n"+ruleList(), stdout, stderr)
 	case err != nil:
-		console.Notef(stderr, "%v\nRun retrylint -help for the usage.", err)
+		console.Notef(stderr, "%v", err)
 		return console.WrongUsage
 	case l.version:
-		return show(versionText(), stdout, stderr)
+		return console.Show(versionText(), stdout, stderr)
 	}
 	if err := l.prepare(ctx, patterns); err != nil {
 		console.Notef(stderr, "%v", err)
@@ -112,7 +113,7 @@ func (l *linter) check(ctx context.Context) (outcome, error) {
 	}
 	out.notes = append(out.notes, old.notes...)
 	if hidden := len(now.Findings) - len(out.Findings); hidden > 0 {
-		out.notes = append(out.notes, report.Count(hidden, "old finding")+" not shown")
+		out.notes = append(out.notes, spell.Count(hidden, "old finding")+" not shown")
 	}
 	return out, nil
 }

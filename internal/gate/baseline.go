@@ -93,11 +93,12 @@ func checkSyntax(data []byte) error {
 	}
 }
 
-// CheckOverwrite returns an error if writing a baseline would destroy some other file.
+// CheckOverwrite returns an error if writing a baseline would destroy some other file, or its folder is missing.
 // A baseline that is damaged, say by a merge conflict, may be replaced.
 func CheckOverwrite(name string) error {
 	if !files.Exists(name) {
-		return nil
+		_, err := os.Stat(filepath.Dir(name))
+		return err
 	}
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file", name)

@@ -27,12 +27,31 @@ func serviceConfig(v value) retrymap.Policy {
 			match = retrymap.Match{Path: "/" + entry.Name.Service + "/" + entry.Name.Method, Exact: entry.Name.Method != ""}
 			name += " for " + strings.Trim(match.Path, "/")
 		}
-		layer := retrymap.ServiceConfigLayer(name, written[entry.Index].position(), entry.Method, serviceconfig.DefaultAttemptLimit)
+		layer := methodLayer(name, written[entry.Index].position(), entry.Method)
 		policy.Routes = append(policy.Routes, retrymap.Route{Match: match, Layer: layer})
 	}
 	// Of the names that fit one call, the longest is the most specific.
 	slices.SortStableFunc(policy.Routes, func(a, b retrymap.Route) int { return cmp.Compare(len(b.Path), len(a.Path)) })
 	return policy
+}
+
+// methodLayer returns the layer that a gRPC client makes of a method's settings.
+func methodLayer(name string, pos retrymap.Position, method serviceconfig.Method) retrymap.Layer {
+	layer := retrymap.NewLayer(name, retrymap.TierServiceConfig, pos, retrymap.Times(1))
+	layer.Waits, layer.Limit = retrymap.Lasting(0), retrymap.Timeout(method.Timeout)
+	if retry := method.Retry; retry != nil {
+		attempts := int64(min(retry.MaxAttempts, serviceconfig.DefaultAttemptLimit))
+		layer.Attempts = retrymap.Times(attempts)
+		layer.Waits = retrymap.Backoff(attempts, retry.InitialBackoff, retry.Multiplier, retry.MaxBackoff)
+		if waits, ok := layer.Waits.Value(); ok {
+			// Jitter adds up to a fifth.
+			layer.Waits = layer.Waits.Add(retrymap.Lasting(waits / 5))
+		}
+		for _, code := range retry.Codes {
+			layer.RetriesOn = append(layer.RetriesOn, serviceconfig.CodeName(code))
+		}
+	}
+	return layer
 }
 
 func parseServiceConfig(v value) (serviceconfig.Config, error) {

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -23,5 +24,5 @@ func gitlab(out *bytes.Buffer, r Report) error {
 			"location":    object{"path": r.repositoryPath(f.File), "lines": object{"begin": f.Line}},
 		})
 	}
-	return WriteJSON(out, issues)
+	return escape.JSON(out, issues)
 }

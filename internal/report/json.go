@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/retrylint/retrylint/internal/driver"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -42,5 +43,5 @@ func plainJSON(out *bytes.Buffer, r Report) error {
 		}
 		doc.Findings = append(doc.Findings, jsonFinding{f.Rule, f.Severity, step(f.Place, f.Message), f.Package, f.Fingerprint, f.HasFix, steps})
 	}
-	return WriteJSON(out, doc)
+	return escape.JSON(out, doc)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retrylint/retrylint/internal/driver"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/source"
@@ -115,5 +116,5 @@ func TestUsersTextStaysText(t *testing.T) {
 	var decoded jsonReport
 	require.NoError(t, json.Unmarshal([]byte(render(t, plainJSON, r)), &decoded))
 	assert.Equal(t, []string{forged}, decoded.Errors, "JSON keeps the value")
-	assert.Equal(t, `mon café\a 接続.go`, Escape(`mon café\a 接続.go`))
+	assert.Equal(t, `mon café\a 接続.go`, escape.Text(`mon café\a 接続.go`))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrylint/retrylint/docs"
 	"github.com/retrylint/retrylint/internal/driver"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/finding"
 )
 
@@ -23,7 +24,7 @@ func sarif(out *bytes.Buffer, r Report) error {
 	for _, problem := range r.Errors {
 		notifications = append(notifications, object{"level": "error", "message": sarifMessage(problem)})
 	}
-	return WriteJSON(out, object{
+	return escape.JSON(out, object{
 		"$schema": sarifSchema,
 		"version": "2.1.0",
 		"runs": []object{{

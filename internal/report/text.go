@@ -10,8 +10,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/retrylint/retrylint/internal/driver"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/files"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/spell"
 )
 
 // text writes one line for each finding.
@@ -32,10 +34,10 @@ func Terminal(colour bool) Format {
 		for _, f := range r.Findings {
 			fmt.Fprintln(out, r.headline(f, paint))
 			before, after := r.excerpt(f.Place)
-			fmt.Fprintf(out, "    %s %s\n", paint(faint, "|"), Escape(before+after))
-			fmt.Fprintf(out, "    %s %*s%s\n", paint(faint, "|"), utf8.RuneCountInString(Escape(before)), "", paint(styles[f.Severity], "^"))
+			fmt.Fprintf(out, "    %s %s\n", paint(faint, "|"), escape.Text(before+after))
+			fmt.Fprintf(out, "    %s %*s%s\n", paint(faint, "|"), utf8.RuneCountInString(escape.Text(before)), "", paint(styles[f.Severity], "^"))
 			for i, step := range f.Steps {
-				fmt.Fprintf(out, "    %d. %s %s\n", i+1, paint(faint, r.position(step.Place)), Escape(step.Message))
+				fmt.Fprintf(out, "    %d. %s %s\n", i+1, paint(faint, r.position(step.Place)), escape.Text(step.Message))
 			}
 			fmt.Fprintln(out)
 		}
@@ -59,7 +61,7 @@ func (r Report) headline(f Finding, paint painter) string {
 
 // labelled returns the message with its rule, and its severity unless that is the default.
 func (f Finding) labelled(paint painter) string {
-	message := Escape(f.Message) + " " + paint(styles[f.Severity], "("+f.Rule+")")
+	message := escape.Text(f.Message) + " " + paint(styles[f.Severity], "("+f.Rule+")")
 	if f.Severity == settings.Warning {
 		return paint(styles[f.Severity], "warning:") + " " + message
 	}
@@ -67,7 +69,7 @@ func (f Finding) labelled(paint painter) string {
 }
 
 func (r Report) position(at driver.Place) string {
-	return fmt.Sprintf("%s:%d:%d:", Escape(files.Rel(r.Dir, at.File)), at.Line, at.Column)
+	return fmt.Sprintf("%s:%d:%d:", escape.Text(files.Rel(r.Dir, at.File)), at.Line, at.Column)
 }
 
 // excerpt returns the source around a place, unindented and cut to fit a terminal.
@@ -96,7 +98,7 @@ func writeCounts(out *bytes.Buffer, findings []Finding, paint painter) {
 			fixable++
 		}
 	}
-	fmt.Fprintln(out, paint(bold, Count(len(findings), "finding")))
+	fmt.Fprintln(out, paint(bold, spell.Count(len(findings), "finding")))
 	rules := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	for _, rule := range rules {
 		fmt.Fprintf(out, "%5d %s\n", counts[rule], rule)
@@ -105,12 +107,4 @@ func writeCounts(out *bytes.Buffer, findings []Finding, paint painter) {
 	if fixable > 0 {
 		fmt.Fprintf(out, "Run with -fix to repair %d.\n", fixable)
 	}
-}
-
-// Count returns a number and a regular noun that agrees with it.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

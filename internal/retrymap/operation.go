@@ -138,7 +138,7 @@ func NewLayer(name string, tier Tier, pos Position, attempts Count) Layer {
 
 // Deadline is a context's deadline or a client's timeout that is in force for the call.
 type Deadline struct {
-	// Name tells what sets it: "context.WithTimeout", "http.Client.Timeout", "the caller's context".
+	// Name tells what sets it: "context.WithTimeout", "the client's timeout", "the caller's context".
 	Name    string   `json:"name"`
 	Pos     Position `json:"position,omitzero"`
 	Timeout Duration `json:"timeout"`

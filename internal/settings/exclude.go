@@ -23,7 +23,8 @@ func (s Settings) Excludes(root, file string) bool {
 
 // globs splits a pattern into one glob for each path element.
 func globs(pattern string) []string {
-	pattern = strings.TrimSuffix(pattern, "/")
+	// path.Match would take the ! of [!a] for a member of the class.
+	pattern = strings.ReplaceAll(strings.TrimSuffix(pattern, "/"), "[!", "[^")
 	if !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
 	}
@@ -53,7 +54,7 @@ func matchesStart(globs, names []string) bool {
 }
 
 func checkPattern(pattern string) error {
-	if strings.ContainsAny(pattern, `\^$|`) && !strings.Contains(pattern, "[^") || strings.HasPrefix(pattern, "!") {
+	if strings.ContainsAny(strings.ReplaceAll(pattern, "[^", "["), `\^$|`) || strings.HasPrefix(pattern, "!") {
 		return errors.New("want a glob with forward slashes, such as internal/**/*_mock.go, not a regular expression or negation")
 	}
 	for _, glob := range globs(pattern) {

@@ -90,6 +90,7 @@ var mistakes = map[string]string{
 	"exclude:\n\t- a":                                         "s.yml:2: found character that cannot start any token",
 	"exclude: ['[a']":                                         "s.yml:1: exclude: syntax error in pattern",
 	"exclude: ['.*\\.pb\\.go$']":                              "s.yml:1: exclude: want a glob",
+	"exclude: ['^[^a]+$']":                                    "s.yml:1: exclude: want a glob",
 	"exclude: [../a]":                                         "s.yml:1: exclude: want a path below",
 	"key-headers: ['X-Key: 1']":                               "s.yml:1: key-headers: want a header name",
 	"retry-helpers:\n- func: (*a.B).Do":                       "s.yml:2: func: want import path",

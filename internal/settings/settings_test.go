@@ -37,6 +37,8 @@ func TestExcludes(t *testing.T) {
 		"*_mock.go":  {"gen/x/a_mock.go"},
 		"x/**/gen":   {"x/gen/a.go", "x/y/z/gen/a.go"},
 		"/a.go":      {"a.go"},
+		"/[!ag]*":    {"x/gen/a.go", "x/y/z/gen/a.go"},
+		"/[^ag]*":    {"x/gen/a.go", "x/y/z/gen/a.go"},
 		"repository": nil,
 	} {
 		s, root := Settings{Exclude: []string{pattern}}, filepath.FromSlash("/repository")

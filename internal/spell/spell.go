@@ -1,4 +1,4 @@
-// Package spell words the error for a name that is not among the valid ones.
+// Package spell words what messages have in common: a count, and the error for a misspelt name.
 package spell
 
 import (

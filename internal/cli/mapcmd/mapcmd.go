@@ -15,10 +15,10 @@ import (
 	"github.com/retrylint/retrylint/internal/cli/scope"
 	"github.com/retrylint/retrylint/internal/files"
 	"github.com/retrylint/retrylint/internal/mesh"
-	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/retrymap"
 	"github.com/retrylint/retrylint/internal/retrymap/render"
 	"github.com/retrylint/retrylint/internal/retrymap/survey"
+	"github.com/retrylint/retrylint/internal/spell"
 )
 
 const usage = `retrylint map shows how many requests each operation can send, and for how long.
@@ -49,18 +49,14 @@ type command struct {
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	var c command
 	flags := c.flagSet()
-	patterns, err := scope.Parse(flags, args)
+	patterns, err := console.ParseFlags(flags, args)
 	if errors.Is(err, flag.ErrHelp) {
-		fmt.Fprint(stdout, usage)
-		flags.SetOutput(stdout)
-		flags.PrintDefaults()
-		return console.Clean
+		return console.Show(usage+console.FlagHelp(flags), stdout, stderr)
+	}
+	if err == nil {
+		err = c.prepare(patterns)
 	}
 	if err != nil {
-		console.Notef(stderr, "%v\nRun retrylint map -help for the usage.", err)
-		return console.WrongUsage
-	}
-	if err := c.prepare(patterns); err != nil {
 		console.Notef(stderr, "%v", err)
 		return console.WrongUsage
 	}
@@ -123,7 +119,7 @@ func (c *command) run(ctx context.Context, stdout, stderr io.Writer) int {
 		operations[i] = c.shortenPaths(operations[i])
 	}
 	m := retrymap.Build(operations, c.outside)
-	if err := c.format(stdout, m, c.top); err != nil {
+	if err := c.format.Write(stdout, m, c.top); err != nil {
 		problems = append(problems, fmt.Sprintf("writing the map: %v", err))
 	}
 	for _, note := range slices.Concat(result.Notes, problems) {
@@ -135,7 +131,7 @@ func (c *command) run(ctx context.Context, stdout, stderr io.Writer) int {
 		return console.NotAnalysed
 	case c.maxRequests > 0 && len(over) > 0:
 		console.Notef(stderr, "%s can exceed -max-requests %d; the worst is %s, with %s requests",
-			report.Count(len(over), "row"), c.maxRequests, over[0].Entries[0].Name, over[0].Requests)
+			spell.Count(len(over), "row"), c.maxRequests, over[0].Entries[0].Name, over[0].Requests)
 		return console.Findings
 	}
 	return console.Clean

@@ -3,7 +3,6 @@ package scope
 import (
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +17,8 @@ import (
 type Flags struct {
 	config, tags string
 	// overrides change the settings of the file.
-	overrides []func(*settings.Settings)
+	overrides       []func(*settings.Settings)
+	enable, disable []string
 }
 
 // Register adds -config and -tags to a flag set.
@@ -31,16 +31,8 @@ func (f *Flags) Register(set *flag.FlagSet) {
 func (f *Flags) RegisterRules(set *flag.FlagSet) {
 	set.BoolFunc("test", "check test files too", f.override(func(s *settings.Settings, on bool) { s.Tests = on }))
 	set.BoolFunc("strict", "also report what cannot be shown to be right", f.override(func(s *settings.Settings, on bool) { s.Strict = on }))
-	var enable, disable []string
-	set.Func("enable", "run only these `rules`, comma-separated", appendRules(&enable))
-	set.Func("disable", "do not run these `rules`, comma-separated", appendRules(&disable))
-	f.overrides = append(f.overrides, func(s *settings.Settings) {
-		if len(enable) > 0 {
-			s.Enable = enable
-		}
-		s.Disable = slices.DeleteFunc(s.Disable, func(rule string) bool { return slices.Contains(enable, rule) })
-		s.Disable = append(s.Disable, disable...)
-	})
+	set.Func("enable", "run only these `rules`, comma-separated", appendRules(&f.enable))
+	set.Func("disable", "do not run these `rules`, comma-separated", appendRules(&f.disable))
 }
 
 func (f *Flags) override(change func(*settings.Settings, bool)) func(string) error {
@@ -65,21 +57,6 @@ func appendRules(rules *[]string) func(string) error {
 
 func splitList(list string) []string {
 	return strings.Fields(strings.ReplaceAll(list, ",", " "))
-}
-
-// Parse parses flags, also those that follow a package, and returns the other arguments. It prints nothing.
-func Parse(set *flag.FlagSet, args []string) ([]string, error) {
-	set.SetOutput(io.Discard)
-	var rest []string
-	for {
-		if err := set.Parse(args); err != nil {
-			return nil, err
-		}
-		if set.NArg() == 0 {
-			return rest, nil
-		}
-		rest, args = append(rest, set.Arg(0)), set.Args()[1:]
-	}
 }
 
 // Resolve reads the settings and applies the flags to them. An error means wrong usage or settings.
@@ -107,10 +84,24 @@ func (f *Flags) Resolve(patterns []string) (Scope, error) {
 	if slices.Contains(settings.FileNames, filepath.Base(name)) {
 		s.SettingsDir = s.realPath(filepath.Dir(name))
 	}
-	for _, change := range f.overrides {
-		change(&s.Settings)
+	err = f.apply(&s.Settings)
+	return s, err
+}
+
+// apply lets the flags win over the settings of the file.
+func (f *Flags) apply(set *settings.Settings) error {
+	enabled := func(rule string) bool { return slices.Contains(f.enable, rule) }
+	if i := slices.IndexFunc(f.disable, enabled); i >= 0 {
+		return fmt.Errorf("%s is both enabled and disabled", f.disable[i])
 	}
-	return s, nil
+	if len(f.enable) > 0 {
+		set.Enable = f.enable
+	}
+	set.Disable = append(slices.DeleteFunc(set.Disable, enabled), f.disable...)
+	for _, change := range f.overrides {
+		change(set)
+	}
+	return nil
 }
 
 func rootOf(dir string) string {

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/retrymap"
 )
 
@@ -89,5 +89,5 @@ func TestPageSortsAndFilters(t *testing.T) {
 
 func TestPageShowsNamesAsText(t *testing.T) {
 	said := inChromium(t, hostileMap(), `say(document.title); say(document.images.length); say(document.querySelector(".entry b").textContent);`)
-	assert.Equal(t, []string{"Retry map", "0", report.Escape(hostile)}, said)
+	assert.Equal(t, []string{"Retry map", "0", escape.Text(hostile)}, said)
 }

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"embed"
 	"html/template"
-	"io"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/retrymap"
 )
 
@@ -21,8 +20,8 @@ type pageRow struct {
 	RequestsRank, TimeRank, RepeatRank int
 }
 
-func writeHTML(w io.Writer, m retrymap.Map, _ int) error {
-	page, err := template.New("page.html").Funcs(template.FuncMap{"text": report.Escape}).ParseFS(pageFiles, "*")
+func writeHTML(out *bytes.Buffer, m retrymap.Map, _ int) error {
+	page, err := template.New("page.html").Funcs(template.FuncMap{"text": escape.Text}).ParseFS(pageFiles, "*")
 	if err != nil {
 		return err
 	}
@@ -33,11 +32,7 @@ func writeHTML(w io.Writer, m retrymap.Map, _ int) error {
 	for i, row := range m.Rows {
 		rows = append(rows, pageRow{row, steps(row.Stack), requests[i], times[i], repeats[i]})
 	}
-	var out bytes.Buffer
-	if err := page.Execute(&out, map[string]any{"Rows": rows, "Notes": notes(m)}); err != nil {
-		return err
-	}
-	return flush(w, &out)
+	return page.Execute(out, map[string]any{"Rows": rows, "Notes": notes(m)})
 }
 
 // ranks returns, for each row, the number of rows that are less than it.

@@ -3,16 +3,15 @@ package render
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 
-	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/retrymap"
 )
 
-func writeMermaid(w io.Writer, m retrymap.Map, top int) error {
-	out := bytes.NewBufferString("flowchart LR\n")
+func writeMermaid(out *bytes.Buffer, m retrymap.Map, top int) error {
+	out.WriteString("flowchart LR\n")
 	shown, rest := cut(m.Rows, top)
 	for i, row := range shown {
 		fmt.Fprintf(out, "  r%d([%s])\n", i, label(abridged(row.Entries, entryName)))
@@ -33,7 +32,7 @@ func writeMermaid(w io.Writer, m retrymap.Map, top int) error {
 	if len(footer) > 0 {
 		fmt.Fprintf(out, "  notes[%s]\n", label(footer...))
 	}
-	return flush(w, out)
+	return nil
 }
 
 // label quotes lines of text. Labels may hold Markdown, HTML, formulas, icons and directives, so
@@ -42,7 +41,7 @@ func label(lines ...string) string {
 	var escaped []string
 	for _, line := range lines {
 		var text strings.Builder
-		for _, r := range report.Escape(line) {
+		for _, r := range escape.Text(line) {
 			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,./", r) {
 				text.WriteRune(r)
 			} else {

@@ -9,15 +9,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/retrymap"
 )
 
 // DefaultTop is a number of rows that can be read in one go.
 const DefaultTop = 15
 
-// A Format writes a map. The text and mermaid formats show the worst top rows, or all if top is 0.
-type Format func(w io.Writer, m retrymap.Map, top int) error
+// A Format renders a map. The text and mermaid formats show the worst top rows, or all if top is 0.
+type Format func(out *bytes.Buffer, m retrymap.Map, top int) error
 
 var formats = map[string]Format{"text": writeText, "json": writeJSON, "mermaid": writeMermaid, "html": writeHTML}
 
@@ -30,12 +30,18 @@ func Lookup(name string) (Format, error) {
 	return format, nil
 }
 
-func writeJSON(w io.Writer, m retrymap.Map, _ int) error {
+// Write writes a whole map.
+func (format Format) Write(w io.Writer, m retrymap.Map, top int) error {
 	var out bytes.Buffer
-	if err := report.WriteJSON(&out, m); err != nil {
+	if err := format(&out, m, top); err != nil {
 		return err
 	}
-	return flush(w, &out)
+	_, err := out.WriteTo(w)
+	return err
+}
+
+func writeJSON(out *bytes.Buffer, m retrymap.Map, _ int) error {
+	return escape.JSON(out, m)
 }
 
 func cut(rows []retrymap.Row, top int) (shown, rest []retrymap.Row) {
@@ -43,9 +49,4 @@ func cut(rows []retrymap.Row, top int) (shown, rest []retrymap.Row) {
 		top = len(rows)
 	}
 	return rows[:top], rows[top:]
-}
-
-func flush(w io.Writer, out *bytes.Buffer) error {
-	_, err := out.WriteTo(w)
-	return err
 }

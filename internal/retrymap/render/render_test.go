@@ -98,7 +98,7 @@ func write(t *testing.T, name string, m retrymap.Map, top int) string {
 	format, err := render.Lookup(name)
 	require.NoError(t, err)
 	var out strings.Builder
-	require.NoError(t, format(&out, m, top))
+	require.NoError(t, format.Write(&out, m, top))
 	return out.String()
 }
 

@@ -3,11 +3,10 @@ package render
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/escape"
 	"github.com/retrylint/retrylint/internal/retrymap"
 )
 
@@ -17,17 +16,16 @@ const (
 	textCalls = 2
 )
 
-func writeText(w io.Writer, m retrymap.Map, top int) error {
-	var out bytes.Buffer
+func writeText(out *bytes.Buffer, m retrymap.Map, top int) error {
 	shown, rest := cut(m.Rows, top)
 	if len(shown) > 0 {
-		fmt.Fprintf(&out, textRow, "REQUESTS", "TIME", "REPEAT", "OPERATION")
+		fmt.Fprintf(out, textRow, "REQUESTS", "TIME", "REPEAT", "OPERATION")
 	}
 	for _, row := range shown {
 		lines := rowLines(row, top > 0)
-		fmt.Fprintf(&out, textRow, row.Requests, row.Time, row.Repeat.Safety, report.Escape(lines[0]))
+		fmt.Fprintf(out, textRow, row.Requests, row.Time, row.Repeat.Safety, escape.Text(lines[0]))
 		for _, line := range lines[1:] {
-			fmt.Fprintf(&out, textRow, "", "", "", report.Escape(line))
+			fmt.Fprintf(out, textRow, "", "", "", escape.Text(line))
 		}
 	}
 	footer := notes(m)
@@ -38,9 +36,9 @@ func writeText(w io.Writer, m retrymap.Map, top int) error {
 		out.WriteByte('\n')
 	}
 	for _, line := range footer {
-		fmt.Fprintln(&out, report.Escape(line))
+		fmt.Fprintln(out, escape.Text(line))
 	}
-	return flush(w, &out)
+	return nil
 }
 
 func rowLines(row retrymap.Row, abridge bool) []string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/retrymap"
+	"github.com/retrylint/retrylint/internal/spell"
 )
 
 const deadlineKind = "deadline"
@@ -75,8 +76,6 @@ func amount(n retrymap.Count, noun string) string {
 	return n.String() + " " + noun + "s"
 }
 
-func count(n int, noun string) string { return amount(retrymap.Times(int64(n)), noun) }
-
 func entryName(e retrymap.Entry) string { return e.Name }
 
 // abridged names the first item and counts the others.
@@ -90,7 +89,7 @@ func abridged[T any](items []T, name func(T) string) string {
 // restSummary describes the rows that are left out.
 func restSummary(rest []retrymap.Row) string {
 	worst := slices.MaxFunc(rest, func(a, b retrymap.Row) int { return a.Requests.Compare(b.Requests) })
-	return fmt.Sprintf("%s not shown; the worst of them: %s.", count(len(rest), "row"), amount(worst.Requests, "request"))
+	return fmt.Sprintf("%s not shown; the worst of them: %s.", spell.Count(len(rest), "row"), amount(worst.Requests, "request"))
 }
 
 // notes returns what the rows do not show.
@@ -103,7 +102,7 @@ func notes(m retrymap.Map) []string {
 		lines = append(lines, strings.TrimSpace("Matches no call: "+u.Name+" "+u.Pos.String()))
 	}
 	if m.UnknownHosts > 0 {
-		lines = append(lines, "A policy may be missing where the host is not a constant: "+count(m.UnknownHosts, "call")+".")
+		lines = append(lines, "A policy may be missing where the host is not a constant: "+spell.Count(m.UnknownHosts, "call")+".")
 	}
 	return lines
 }

@@ -1,4 +1,5 @@
-package report
+// Package escape keeps users' text inert in terminals and CI logs.
+package escape
 
 import (
 	"bytes"
@@ -14,9 +15,9 @@ import (
 // logCommand starts a command anywhere in a line of a GitHub Actions or Azure Pipelines log.
 const logCommand = "##["
 
-// Escape makes text safe to show as one line of a terminal or a CI log.
+// Text makes text safe to show as one line of a terminal or a CI log.
 // Whatever could move the cursor, reorder the text or start a workflow command is spelt as in a Go string.
-func Escape(s string) string {
+func Text(s string) string {
 	var out strings.Builder
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
@@ -35,8 +36,8 @@ func Escape(s string) string {
 	return safe
 }
 
-// WriteJSON writes a value with all that Escape guards against spelt as JSON escapes, which leaves the value unchanged.
-func WriteJSON(out *bytes.Buffer, value any) error {
+// JSON writes a value with all that Text guards against spelt as JSON escapes, which leaves the value unchanged.
+func JSON(out *bytes.Buffer, value any) error {
 	data, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err
