@@ -127,13 +127,18 @@ type Layer struct {
 	Limit Duration `json:"timeLimit"`
 	// StopAfter is the latest time at which an attempt starts. It does not end one in flight.
 	StopAfter Duration `json:"stopAfter"`
-	// IgnoresContext means that it goes on waiting after a deadline outside it has passed.
+	// UninterruptedWait is the longest of its waits that the end of the context does not cut short.
+	UninterruptedWait Duration `json:"uninterruptedWait"`
+	// IgnoresContext means that it makes all such waits, and not just one, after a deadline outside it has passed.
 	IgnoresContext bool `json:"ignoresContext,omitempty"`
 }
 
 // NewLayer returns a layer with unknown waits and no time limits.
 func NewLayer(name string, tier Tier, pos Position, attempts Count) Layer {
-	return Layer{Name: name, Tier: tier, Pos: pos, Attempts: attempts, PerAttempt: Forever, Limit: Forever, StopAfter: Forever}
+	return Layer{
+		Name: name, Tier: tier, Pos: pos, Attempts: attempts,
+		PerAttempt: Forever, Limit: Forever, StopAfter: Forever, UninterruptedWait: Lasting(0),
+	}
 }
 
 // Deadline is a context's deadline or a client's timeout that is in force for the call.

@@ -45,7 +45,7 @@ func (e elapsed) within(timeout Duration) elapsed {
 func (l Layer) repeat(attempt elapsed) elapsed {
 	attempt = attempt.within(l.PerAttempt)
 	all := func(each Duration) Duration { return each.Mul(l.Attempts).Add(l.Waits).Min(l.StopAfter.Add(each)) }
-	whole := elapsed{total: all(attempt.total), overrun: attempt.overrun}
+	whole := elapsed{total: all(attempt.total), overrun: attempt.overrun.Add(l.UninterruptedWait)}
 	if l.IgnoresContext {
 		whole.overrun = all(attempt.overrun)
 	}

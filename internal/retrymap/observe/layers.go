@@ -22,10 +22,15 @@ func (o *observer) describeRetry(r *model.Retry) retrymap.Layer {
 	hasOwnPace := slices.ContainsFunc(outcomes, func(outcome *model.Outcome) bool { return !pacedByServer(outcome) })
 	for _, outcome := range outcomes {
 		l.Attempts, l.StopAfter = l.Attempts.Max(attemptsOf(r, outcome)), l.StopAfter.Max(stopOf(outcome))
-		if !hasOwnPace || !pacedByServer(outcome) {
-			l.Waits = l.Waits.Max(waitsOf(outcome, attemptsOf(r, outcome)))
+		deaf := sleepsThroughContext(r, outcome)
+		l.IgnoresContext = l.IgnoresContext || deaf && !stopsWithContext(r, outcome)
+		if hasOwnPace && pacedByServer(outcome) {
+			continue
 		}
-		l.IgnoresContext = l.IgnoresContext || ignoresContext(r, outcome)
+		l.Waits = l.Waits.Max(waitsOf(outcome, attemptsOf(r, outcome)))
+		if deaf {
+			l.UninterruptedWait = l.UninterruptedWait.Max(longestOf(outcome.Gaps))
+		}
 	}
 	return l
 }
@@ -81,16 +86,21 @@ func longest(a model.Amount) retrymap.Duration {
 	return retrymap.Duration{}
 }
 
+func longestOf(gaps []model.Amount) retrymap.Duration {
+	most := retrymap.Lasting(0)
+	for _, gap := range gaps {
+		most = most.Max(longest(gap))
+	}
+	return most
+}
+
 func pacedByServer(outcome *model.Outcome) bool {
 	return slices.ContainsFunc(outcome.Gaps, func(gap model.Amount) bool { return gap.FromServer && gap.Max >= math.MaxInt64 })
 }
 
 // waitsOf adds up the waits. The first gap is exact, and the longest of the others stands for each later one.
 func waitsOf(outcome *model.Outcome, attempts retrymap.Count) retrymap.Duration {
-	first, later := longest(outcome.Gaps[0]), retrymap.Lasting(0)
-	for _, gap := range outcome.Gaps[min(1, len(outcome.Gaps)-1):] {
-		later = later.Max(longest(gap))
-	}
+	first, later := longest(outcome.Gaps[0]), longestOf(outcome.Gaps[min(1, len(outcome.Gaps)-1):])
 	if n, ok := attempts.Value(); ok {
 		if attempts = retrymap.Times(n - 2); outcome.WaitsLast {
 			attempts = retrymap.Times(n - 1)
@@ -99,10 +109,27 @@ func waitsOf(outcome *model.Outcome, attempts retrymap.Count) retrymap.Duration 
 	return first.Add(later.Mul(attempts))
 }
 
-// ignoresContext reports whether a retry sleeps through the end of the context, and tries again after it.
-func ignoresContext(r *model.Retry, outcome *model.Outcome) bool {
+// sleepsThroughContext reports whether a retry has a wait that the end of the context does not cut short.
+func sleepsThroughContext(r *model.Retry, outcome *model.Outcome) bool {
 	return r.Library == "" && slices.ContainsFunc(outcome.Waits, func(w model.Wait) bool {
 		return w.At.Entry != model.Spawned && len(w.Watches) == 0 && w.Amount.Max > 0 && !w.Amount.Opaque
+	})
+}
+
+// stopsWithContext reports whether a retry gives up once the deadlines over its attempts have passed: because it
+// does not retry the error that the call then returns, or because it looks at a context that has them all.
+func stopsWithContext(r *model.Retry, outcome *model.Outcome) bool {
+	if r.Under(model.Cancelled) != nil {
+		return false
+	}
+	if r.Call.Context.CanEnd() && r.Under(model.TimedOut) == nil && r.Under(model.Failed) == nil {
+		return true
+	}
+	again := outcome.Sends[1].Context.Timeouts()
+	return slices.ContainsFunc(outcome.Watches, func(watched *model.Context) bool {
+		return !slices.ContainsFunc(outcome.Sends[0].Context.Timeouts(), func(step *model.Context) bool {
+			return slices.Contains(again, step) && !slices.Contains(watched.Timeouts(), step)
+		})
 	})
 }
 

@@ -65,6 +65,8 @@ func layerStep(l retrymap.Layer) step {
 	}
 	if l.IgnoresContext {
 		s.Details = append(s.Details, "ignores the context")
+	} else if l.UninterruptedWait != retrymap.Lasting(0) {
+		s.Details = append(s.Details, "heeds the context only between waits")
 	}
 	return s
 }
