@@ -17,38 +17,51 @@ import (
 	"github.com/retrylint/retrylint/internal/testmodule"
 )
 
+// fixtures is a module that every driver is run on.
+type fixtures struct {
+	dir string
+	// cached names packages that golangci-lint checks first, so that the full run takes their facts from its cache.
+	cached []string
+	// rebuild passes -a to go vet, whose cache can lose the findings of a package that another imports.
+	rebuild bool
+}
+
 // TestDriversAgree compares findings in the command's text form: path:line:col: message (rule).
 func TestDriversAgree(t *testing.T) {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
-	fixtures := filepath.Join(root, "analyzers", "testdata")
-	testmodule.Download(t, fixtures)
 	retrylint := testmodule.Build(t, filepath.Join(root, "cmd", "retrylint"))
+	multichecker, golangci := testmodule.Build(t, "multichecker"), testmodule.Build(t, ".")
+	config := "--config=" + filepath.Join(root, ".golangci.example.yml")
+	output(t, root, 0, golangci, "config", "verify", config)
 	t.Setenv("RETRYLINT_CACHE", "off")
 	t.Setenv("GOLANGCI_LINT_CACHE", t.TempDir())
 
-	want := fromAnalysisJSON(t, fixtures, output(t, fixtures, 0, testmodule.Build(t, "multichecker"), "-json", "./..."))
-	require.NotEmpty(t, want)
-	t.Logf("multichecker reports %d findings", len(want))
+	for _, module := range []fixtures{
+		{dir: "analyzers/testdata", cached: []string{"./chain/transport"}, rebuild: true},
+		{dir: "analyzers/testdata/cloud"},
+	} {
+		dir := filepath.Join(root, module.dir)
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			testmodule.Download(t, dir)
+			want := fromAnalysisJSON(t, dir, output(t, dir, 0, multichecker, "-json", "./..."))
+			require.NotEmpty(t, want)
 
-	t.Run("command", func(t *testing.T) {
-		assert.Equal(t, want, fromText(output(t, fixtures, 3, retrylint, "./...")))
-	})
-	t.Run("go vet", func(t *testing.T) {
-		// Without -a, vet's cache can lose findings.
-		assert.Equal(t, want, fromAnalysisJSON(t, fixtures, output(t, fixtures, 0, "go", "vet", "-a", "-json", "-vettool="+retrylint, "./...")))
-	})
-	t.Run("golangci-lint", func(t *testing.T) {
-		golangci, config := testmodule.Build(t, "."), "--config="+filepath.Join(root, ".golangci.example.yml")
-		output(t, fixtures, 0, golangci, "config", "verify", config)
-		run := func(exit int, pattern string) []byte {
-			return output(t, fixtures, exit, golangci, "run", config, "--enable-only=retrylint", "--allow-parallel-runners",
-				"--path-mode=abs", "--show-stats=false", "--output.json.path=stdout", pattern)
-		}
-		// The end of the chain goes first, so that the full run takes its facts from the cache.
-		run(0, "./chain/transport")
-		assert.Equal(t, want, fromGolangciJSON(t, fixtures, run(1, "./...")))
-	})
+			assert.Equal(t, want, fromText(output(t, dir, 3, retrylint, "./...")), "the command")
+
+			vetted := output(t, dir, 0, "go", "vet", fmt.Sprint("-a=", module.rebuild), "-json", "-vettool="+retrylint, "./...")
+			assert.Equal(t, want, fromAnalysisJSON(t, dir, vetted), "go vet")
+
+			lint := func(exit int, pattern string) []byte {
+				return output(t, dir, exit, golangci, "run", config, "--enable-only=retrylint", "--allow-parallel-runners",
+					"--path-mode=abs", "--show-stats=false", "--output.json.path=stdout", pattern)
+			}
+			for _, pattern := range module.cached {
+				lint(0, pattern)
+			}
+			assert.Equal(t, want, fromGolangciJSON(t, dir, lint(1, "./...")), "golangci-lint")
+		})
+	}
 }
 
 // output runs a program that must exit with this code, and returns its standard output.
@@ -67,14 +80,7 @@ func describe(dir, position, message, rule string) string {
 }
 
 func fromText(text []byte) []string {
-	var found []string
-	for line := range strings.Lines(string(text)) {
-		if line == strings.TrimLeft(line, " \t\n") {
-			found = append(found, strings.TrimSpace(line))
-		}
-	}
-	slices.Sort(found)
-	return found
+	return slices.Sorted(strings.SplitSeq(strings.TrimSpace(string(text)), "\n"))
 }
 
 // fromAnalysisJSON reads the output of multichecker and go vet, which list a finding once for each test variant.
