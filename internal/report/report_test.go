@@ -3,6 +3,8 @@ package report
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -87,11 +89,12 @@ func TestSARIF(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(render(t, sarif, sample(t, "a #1.go", "😀", "GET /{0} [a](b)"))), &log))
 	rules := log.Runs[0].Tool.Driver.Rules
 	require.Len(t, rules, len(finding.Rules))
-	assert.Equal(t, "retrycap", rules[5].ID)
-	assert.Contains(t, rules[5].Help.Markdown, "## Why")
+	index := slices.Index(finding.Rules, finding.RetryCap)
+	assert.Equal(t, "retrycap", rules[index].ID)
+	assert.Contains(t, rules[index].Help.Markdown, "## Why")
 
 	const file, message = `"artifactLocation": {"uri": "svc/a%20%231.go", "uriBaseId": "%SRCROOT%"}`, `"message": {"text": "GET /{{0}} [a]\\(b)"}`
-	assert.JSONEq(t, `{"ruleId": "retrycap", "ruleIndex": 5, "level": "error", `+message+`,
+	assert.JSONEq(t, `{"ruleId": "retrycap", "ruleIndex": `+strconv.Itoa(index)+`, "level": "error", `+message+`,
 		"partialFingerprints": {"retrylint/v1": "abc", "primaryLocationLineHash": "abc:1"},
 		"locations": [{"physicalLocation": {`+file+`, "region": {"startLine": 3, "startColumn": 13, "endLine": 3, "endColumn": 18}}}],
 		"codeFlows": [{"threadFlows": [{"locations": [{"location": {`+message+`,
