@@ -36,9 +36,9 @@ func TestSourceOf(t *testing.T) {
 		module *analysis.Module
 		want   summary.Source
 	}{
-		"own":                   {&analysis.Module{Path: "example.com/app"}, summary.Source{Path: "example.com/app/api"}},
-		"own with no dot":       {&analysis.Module{Path: "app"}, summary.Source{Path: "app/api"}},
-		"dependency":            {&analysis.Module{Path: "example.com/lib", Version: "v1.0.0"}, summary.Source{Path: "example.com/lib", Dependency: true}},
+		"own":                   {&analysis.Module{Path: "example.com/app"}, summary.Source{Path: "example.com/app/api", Module: "example.com/app"}},
+		"own with no dot":       {&analysis.Module{Path: "app"}, summary.Source{Path: "app/api", Module: "app"}},
+		"dependency":            {&analysis.Module{Path: "example.com/lib", Version: "v1.0.0"}, summary.Source{Path: "example.com/lib", Module: "example.com/lib", Dependency: true}},
 		"standard":              {&analysis.Module{}, summary.Source{Path: "net/http", Standard: true}},
 		"standard under go vet": {nil, summary.Source{Path: "vendor/golang.org/x/net/idna", Standard: true}},
 		"files as arguments":    {nil, summary.Source{Path: "command-line-arguments"}},

@@ -53,6 +53,9 @@ func TestLargeCodeHidesNoFindingAndInventsNone(t *testing.T) {
 		}) + "}",
 		"nested": sendOnce + "func Nested(ctx context.Context, urls []string) {\n" +
 			strings.Repeat("for _, url := range urls {\n_ = send(ctx, url)\n", layers) + strings.Repeat("}\n", layers) + "}",
+		// The survey follows the call once, and a probe runs out of steps on its second pass.
+		"passes": "func Total(addr string, n int) int {\nfor range 3 {\nif _, err := net.Dial(\"tcp\", addr); err == nil { break }\n" +
+			strings.Repeat("n = n*3 + 1\n", 9*size) + "time.Sleep(rand.N(time.Second)) }\nreturn n }",
 		"chain":   callGraph(size, func(i int) []int { return []int{i + 1} }),
 		"diamond": callGraph(size, func(i int) []int { return []int{i/2*2 + 2, i/2*2 + 3} }),
 		"cycle":   callGraph(size, func(i int) []int { return []int{(i + 1) % size, size} }),

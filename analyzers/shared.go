@@ -52,7 +52,7 @@ func sourceOf(pass *analysis.Pass) summary.Source {
 		source.Imports = append(source.Imports, imported.Path())
 	}
 	if pass.Module != nil && pass.Module.Path != "" {
-		source.Dependency = pass.Module.Version != ""
+		source.Module, source.Dependency = pass.Module.Path, pass.Module.Version != ""
 		return source
 	}
 	// Outside any module, the go command's rule applies: a standard path starts with an element that has no dot.

@@ -24,7 +24,7 @@ func analyse(pkg Package, set settings.Settings, report bool) (result Result, fo
 	}()
 	library := summary.NewLibrary(pkg.Imported...)
 	home := lower.Package(lower.Input{
-		Fset: pkg.Fset, Files: pkg.Files, Types: pkg.Types, Info: pkg.Info, Dependency: pkg.Dependency,
+		Fset: pkg.Fset, Files: pkg.Files, Types: pkg.Types, Info: pkg.Info, Dependency: pkg.Dependency, ForTests: pkg.ForTests(pkg.Types.Name()),
 		ReadsBody: pkg.ReadsBody, Imported: library.Function, IsOwn: library.IsOwn,
 		Declared: func(name string) bool { return sim.Declares(set.Model, name) },
 	})

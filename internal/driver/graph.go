@@ -90,7 +90,10 @@ func (n *node) importIDs() []string {
 }
 
 func (n *node) describe() {
-	n.source = summary.Source{Path: n.Path(), Standard: n.Standard, Dependency: n.Module != nil && n.Module.Version != ""}
+	n.source = summary.Source{Path: n.Path(), Standard: n.Standard}
+	if n.Module != nil {
+		n.source.Module, n.source.Dependency = n.Module.Path, n.Module.Version != ""
+	}
 	for _, imported := range n.imports {
 		n.source.Imports = append(n.source.Imports, imported.Path())
 	}

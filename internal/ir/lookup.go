@@ -32,3 +32,8 @@ func find[T any](sorted []*T, name string, nameOf func(*T) string) *T {
 	}
 	return sorted[i]
 }
+
+// Takes reports whether the function has a parameter of a class.
+func (f *Function) Takes(class Class) bool {
+	return slices.ContainsFunc(f.Params, func(p Param) bool { return p.Class == class })
+}

@@ -1,5 +1,7 @@
 package known
 
+import "strings"
+
 // The types of the parameters that mark an entry point, without pointer and major version.
 var (
 	// HandlerContexts are given to an HTTP handler.
@@ -18,3 +20,15 @@ var (
 	// Commands are given to a subcommand, which main reaches only through a framework.
 	Commands = set("github.com/spf13/cobra.Command", "github.com/urfave/cli.Context", "github.com/urfave/cli.Command")
 )
+
+// FrameworkContexts are the parameter types from which a handler gets its request.
+var FrameworkContexts = set("*"+Gin+".Context", Echo4+".Context", "*"+Echo5+".Context")
+
+// IsServerStream reports whether a parameter type is the stream of a gRPC handler.
+func IsServerStream(typeName string) bool {
+	if name, ok := strings.CutPrefix(typeName, "google.golang.org/grpc."); ok {
+		return name == "ServerStream" || strings.HasSuffix(name, "StreamingServer")
+	}
+	name := typeName[strings.LastIndexByte(typeName, '.')+1:]
+	return strings.Contains(name, "_") && strings.HasSuffix(name, "Server")
+}

@@ -83,3 +83,6 @@ func Sends(path, name string, takesContext bool) bool {
 	sdk := SDKOf(path)
 	return sdk != nil && sdk.Calls(name, takesContext)
 }
+
+// Ends are the errors by which a client says that it has nothing more to give. They are no failures.
+var Ends = set("google.golang.org/api/iterator.Done", "database/sql.ErrNoRows")

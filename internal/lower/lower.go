@@ -25,6 +25,8 @@ type Input struct {
 	Types      *types.Package
 	Info       *types.Info
 	Dependency bool
+	// ForTests makes every file count as a test.
+	ForTests bool
 	// ReadsBody selects the functions to summarise.
 	ReadsBody func(*ast.File, *ast.FuncDecl) bool
 	// Imported returns the summary of a function of another package, or nil.
@@ -91,7 +93,7 @@ func (p *packager) selectSyntax() []*ast.File {
 	var files []*ast.File
 	for _, file := range p.Files {
 		source := p.Fset.File(file.FileStart)
-		if strings.HasSuffix(source.Name(), "_test.go") {
+		if p.ForTests || strings.HasSuffix(source.Name(), "_test.go") || !p.Dependency && supportsTests(file) {
 			p.fileTraits[source] |= ir.InTest
 		}
 		if ast.IsGenerated(file) {
@@ -116,6 +118,22 @@ func (p *packager) selectSyntax() []*ast.File {
 		files = append(files, &selected)
 	}
 	return files
+}
+
+// supportsTests reports whether a file is written for tests. Asking whether one is running does not make it so.
+func supportsTests(file *ast.File) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		path := strings.Trim(spec.Path.Value, `"`)
+		if path != "testing" {
+			return known.Under(path, known.TestFrameworks...)
+		}
+		for node := range ast.Preorder(file) {
+			if use, ok := node.(*ast.SelectorExpr); ok && use.Sel.Name != "Testing" && types.ExprString(use.X) == path {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // largestTable is the size in bytes of the largest initial value of a variable that is read, unless it holds code.

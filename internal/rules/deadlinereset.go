@@ -88,16 +88,15 @@ func outlives(run *model.Run, ctx *model.Context) bool {
 	})
 }
 
-// isFarOrForeign reports whether a context is made too far from the caller's, or by a package that answers for itself.
-func (j *judge) isFarOrForeign(root *model.Context, made, hand *model.Place) bool {
+// isFarOrForeign reports whether a context is made too far from the caller's, or by a package that keeps it to itself.
+// An API without contexts is a design, which each of its callers would be blamed for.
+func isFarOrForeign(root *model.Context, made, use, hand *model.Place) bool {
 	nearest := made.AtHand()
-	if nearest == nil || made.Depth-hand.Depth > farthestHelper {
+	if nearest == nil || made.Depth-hand.Depth > farthestHelper || root.Origin == model.Implicit && made.Depth-nearest.Depth > 1 {
 		return true
 	}
-	if root.Origin == model.Implicit {
-		return made.Depth-nearest.Depth > 1
-	}
-	return !j.isHome(made) && !j.isHome(nearest)
+	handsBack := !use.Within(made.Frame) || slices.Contains(made.Func.Results, ir.Context)
+	return !samePackage(made.Func, nearest.Func) && !handsBack || root.Origin != model.Implicit && !samePackage(nearest.Func, hand.Func)
 }
 
 func (j *judge) reset(verdicts []verdict, run *model.Run, ctx *model.Context, use *model.Place, what string) []verdict {
@@ -113,17 +112,36 @@ func (j *judge) reset(verdicts []verdict, run *model.Run, ctx *model.Context, us
 	if root.Stored {
 		made = cmp.Or(j.inHome(use), use)
 	}
-	if j.isFarOrForeign(root, made, hand) || made.AfterDone || cleansUp(use, hand.Frame) || cleansUp(made, hand.Frame) || onError(made, hand.Frame) ||
-		root.Stored && ctx.CanEnd() && ctx.Deadline() != model.Yes || ctx.CanEnd() && outlives(run, ctx) || use.AfterDone {
+	if isFarOrForeign(root, made, use, hand) || !samePackage(hand.Func, run.Func) || made.AfterDone || cleansUp(use, hand.Frame) || cleansUp(made, hand.Frame) || onError(made, hand.Frame) ||
+		root.Stored && ctx.CanEnd() && ctx.Deadline() != model.Yes || ctx.CanEnd() && outlives(run, ctx) || use.AfterDone ||
+		ctx.Deadline() == model.Yes && standsAlone(made, hand) || made.Hand == nil && j.onlyGetsBackground(hand.Func, farthestCaller) {
 		return verdicts
 	}
 	return append(verdicts, verdict{
 		rule: finding.DeadlineReset, flaw: made, at: made, innermost: true, cause: root.At.Instr,
-		message: fmt.Sprintf("%s runs under %s, so it ignores the deadline and cancellation of %s's caller; pass that context on",
-			what, origin(root), ir.Base(hand.Func.Name)),
+		message: fmt.Sprintf("%s runs under %s, so it ignores the deadline and cancellation of %s; pass that context on",
+			what, origin(root), callerOf(hand)),
 		steps: []step{{hand, "the caller's context is at hand here"}, {root.At, "a new context starts here"}, {use, "it is used here"}},
 		cure:  finding.CurePassContext, cureAt: made,
 	})
+}
+
+// standsAlone reports whether work that has a timeout of its own is not done for the caller's sake.
+func standsAlone(made, hand *model.Place) bool {
+	if ir.Enclosing(made.Func.Name) == ir.Enclosing(hand.Func.Name) {
+		return false
+	}
+	// The context that a service is set up with lasts as long as it does, and has no deadline to lose.
+	if known.Lifetime.Starts(ir.Base(hand.Func.Name)) && hand.Func.Takes(ir.Context) {
+		return true
+	}
+	// A helper that cannot tell its caller of a failure works on the side, as the refresh of a shared cache does.
+	for place := made; place.Depth > hand.Depth; place = place.Caller {
+		if !place.Func.Is(ir.Closure) && !slices.ContainsFunc(place.Func.Results, func(c ir.Class) bool { return c == ir.Error || c == ir.Bool || c == ir.Context }) {
+			return true
+		}
+	}
+	return false
 }
 
 // onError reports whether a place handles an error, as a rollback does.

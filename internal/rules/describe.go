@@ -19,7 +19,9 @@ func (j *judge) operation(c *model.Call) string {
 	case known.HTTP:
 		name = cmp.Or(name, "HTTP request")
 	case known.Dial:
-		name = "dial"
+		if strings.Contains(name, "Dial") || strings.HasPrefix(name, "Connect") {
+			name = "dial"
+		}
 	case known.SQL, known.Redis:
 		name = string(c.Protocol) + " " + name
 	case assumed:
@@ -99,4 +101,12 @@ func origin(root *model.Context) string {
 		return ir.Short(root.At.Instr.Name) + "()"
 	}
 	return "context.Background()"
+}
+
+// callerOf names whoever supplies the context that is at hand.
+func callerOf(hand *model.Place) string {
+	if hand.Func.Is(ir.Closure) {
+		return "the func literal's caller"
+	}
+	return ir.Base(hand.Func.Name) + "'s caller"
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -12,11 +13,18 @@ import (
 // httpDeadline reports an HTTP call with neither a client timeout nor a context deadline.
 func httpDeadline(j *judge, run *model.Run) (verdicts []verdict) {
 	for _, c := range run.Calls {
-		if (c.Protocol == known.HTTP || c.OverHTTP) && !streams(c) {
+		if (c.Protocol == known.HTTP || c.OverHTTP) && !streams(c) && !relays(c) && !isFallback(run, c) {
 			verdicts = j.unlimited(verdicts, finding.HTTPDeadline, c, "set a Timeout on the client or a deadline on the context")
 		}
 	}
 	return verdicts
+}
+
+// isFallback reports whether the function makes the same request on a client that it may have been given.
+func isFallback(run *model.Run, c *model.Call) bool {
+	return slices.ContainsFunc(run.Calls, func(other *model.Call) bool {
+		return other.At.Frame == c.At.Frame && other.At.Instr != c.At.Instr && other.Target == c.Target && c.Limit == model.No && other.Limit == model.Unknown
+	})
 }
 
 // aboveTransports places a call where its client is used: a transport that passes it on serves many others.

@@ -16,7 +16,7 @@ import (
 func idempotencyKey(j *judge, r *model.Retry) *verdict {
 	for _, o := range r.Retried() {
 		first, second := o.Sends[0], o.Sends[1]
-		if !first.Writes() || o.Fault.Unapplied() || r.Always(o.Fault) == nil || readsStatus(o) {
+		if !first.Writes() || o.Fault.Unapplied() || r.Always(o.Fault) == nil || readsStatus(o) || o.Fault == http.StatusServiceUnavailable && onlyRefusals(r) {
 			continue
 		}
 		// A client that is not visible here may add a key, which the callers will show.
@@ -33,17 +33,25 @@ func idempotencyKey(j *judge, r *model.Retry) *verdict {
 			continue
 		case first.Protocol != known.HTTP:
 			v.message = fmt.Sprintf("%s with no %s, so it may be applied twice; set it once, before the retry", sent, key.Name)
-		case j.harmlessTwice(r) || j.madeByLibrary(first) || !first.HasBody && strings.Trim(first.URL, model.Hole+"/") == "":
+		case !j.harmfulTwice(r, first) || j.madeByLibrary(first) || !first.HasBody && strings.Trim(first.URL, model.Hole+"/") == "":
 			continue
 		case key.RequestID != "":
 			v.message = fmt.Sprintf("%s with only %s, which is no idempotency key; send one Idempotency-Key with every attempt", sent, key.RequestID)
 		default:
-			v.message = sent + " with no idempotency key, so it may be applied twice; send one Idempotency-Key with every attempt"
+			v.message = sent + " with no idempotency key, so it may be applied twice; send one Idempotency-Key with every attempt or, if the server takes none, retry only what it cannot have received"
+		}
+		if first.Built != nil && first.Built.Func == r.At.Func && r.Library == "" && first.Key.Present == model.No {
+			v.sharedCause = first.Built.Instr // a helper that builds and retries every request is one mistake
 		}
 		v.steps = append(v.steps, step{r.At, "it is retried here"}, step{r.Call.At, "it is sent here"})
 		return v
 	}
 	return nil
+}
+
+// onlyRefusals reports whether a retry is limited to the answers by which a server turns a request away.
+func onlyRefusals(r *model.Retry) bool {
+	return r.Under(http.StatusInternalServerError) == nil && r.Under(model.Dropped) == nil && r.Under(model.TimedOut) == nil
 }
 
 // readsStatus reports whether the retry looks up what became of an attempt before it sends another.

@@ -17,6 +17,8 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 	for i, op := range ops {
 		var problem string
 		switch {
+		case !j.isOwn(op.At):
+			continue
 		case op.Kind == model.Write && op.Unique == model.No && !has(model.Claim) && slices.ContainsFunc(ops[:i], func(read model.StoreOp) bool {
 			return read.Kind == model.Read && read.Store == op.Store && read.Slot == op.Slot
 		}) && !claimedUnderLock(ops, op):

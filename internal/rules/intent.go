@@ -40,16 +40,6 @@ func cleansUp(p *model.Place, outermost *model.Frame) bool {
 	return named(p, outermost, known.Cleanup.In)
 }
 
-// ownFrame returns the innermost frame of a declared function of the user's on a chain.
-func (j *judge) ownFrame(p *model.Place) *model.Frame {
-	for place := range p.Outward() {
-		if j.isOwn(place) && !place.Func.Is(ir.Closure) || place.Caller == nil {
-			return place.Frame
-		}
-	}
-	return nil
-}
-
 // polls reports whether a loop that acts like a retry waits for a state, or for a local process to come up.
 func (j *judge) polls(r *model.Retry) bool {
 	if r.Library != "" {
@@ -60,7 +50,7 @@ func (j *judge) polls(r *model.Retry) bool {
 	}
 	// The function that supplies the operation says as much about its purpose as the one with the loop.
 	outermost := j.ownFrame(r.At)
-	if outermost.Caller != nil && slices.ContainsFunc(outermost.Func.Params, func(p ir.Param) bool { return p.Class == ir.Func }) {
+	if outermost.Caller != nil && outermost.Func.Takes(ir.Func) {
 		outermost = j.ownFrame(outermost.Caller)
 	}
 	for place := range r.At.Outward() {
@@ -71,13 +61,48 @@ func (j *judge) polls(r *model.Retry) bool {
 			break
 		}
 	}
-	return j.isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL)
+	return j.isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL) || saysItWaits(r.At.Func, r.At.Instr) || r.Call.At.Frame == r.At.Frame && onlyKnocks(r.Call)
+}
+
+// saysItWaits reports whether the messages in a loop, which a branch heads, speak of waiting for a state.
+func saysItWaits(fn *ir.Function, branch *ir.Instr) bool {
+	head := slices.IndexFunc(fn.Blocks, func(b ir.Block) bool { return &b.Instrs[len(b.Instrs)-1] == branch })
+	if head < 0 {
+		return false
+	}
+	for _, block := range fn.Blocks[head:max(head, fn.Blocks[head].LoopEnd)] {
+		for _, in := range block.Instrs {
+			if slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return op < 0 && known.Awaiting.MatchString(fn.Constants[^op].Text) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// onlyKnocks reports whether a dial's connection is closed unused, which shows only that something listens.
+func onlyKnocks(c *model.Call) bool {
+	held, closed := []ir.Operand{c.At.Instr.Dst}, false
+	for _, block := range c.At.Func.Blocks {
+		for _, in := range block.Instrs {
+			switch {
+			case !slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return slices.Contains(held, op) }), in.Op == ir.Binary, in.Class == ir.Error && in.Op == ir.Extract:
+			case in.Op == ir.Extract:
+				held = append(held, in.Dst)
+			case ir.Base(in.Name) == "Close" && in.Mode == ir.Direct:
+				closed = true
+			default:
+				return false
+			}
+		}
+	}
+	return closed && c.Protocol == known.Dial
 }
 
 // isLocal reports whether a call stays on this machine.
 func (j *judge) isLocal(c *model.Call) bool {
 	if c.Protocol == known.SQL {
-		return j.EmbedsDatabase()
+		return j.EmbedsDatabase() || slices.ContainsFunc(known.Embedded, func(driver string) bool { return strings.Contains(strings.ToLower(c.At.Func.Name), driver) })
 	}
 	host := c.Host()
 	return host == "localhost" || host == "unix" || net.ParseIP(host).IsLoopback()
@@ -88,80 +113,10 @@ func streams(c *model.Call) bool {
 	return c.Stream || known.Streaming.In(c.URL) || named(c.At, nil, known.Streaming.In)
 }
 
-// harmlessTwice reports whether the names around a POST show that it reads, or sets a state that a repeat leaves as it is.
-func (j *judge) harmlessTwice(r *model.Retry) bool {
-	c := r.Call
-	path := c.URL
-	if _, rest, ok := strings.Cut(path, "://"); ok {
-		_, path, _ = strings.Cut(rest, "/")
-	}
-	path, _, _ = strings.Cut(path, "?")
-	segments := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || string(r) == model.Hole })
-	if len(segments) > 0 {
-		if last := segments[len(segments)-1]; known.Reading.In(last) || known.Settling.In(last) || slices.ContainsFunc(segments, known.Querying.In) {
-			return true
-		}
-	}
-	for place := range c.At.Outward() {
-		if name := ir.Base(place.Func.Name); j.isOwn(place) && (known.Reading.Starts(name) || known.Settling.Starts(name) || known.Querying.In(name)) {
-			return true
-		}
-	}
-	return false
-}
-
-// controls reports whether this package has a say in how a retry behaves: it holds the loop, supplies the operation,
-// or sets the policy. A package that merely calls something which retries has nothing to cure.
-func (j *judge) controls(r *model.Retry) bool {
-	home := ir.PathOf(r.At.Inward()[0].Func.Name)
-	in := func(p *model.Place) bool { return p != nil && ir.PathOf(p.Func.Name) == home }
-	library := ir.PathOf(r.At.Func.Name)
-	if in(r.At) {
-		return true
-	}
-	for place := range r.Call.At.Outward() {
-		if place.Depth > r.At.Depth && in(place) && ir.PathOf(place.Caller.Func.Name) != home && ir.Base(place.Func.Name) != "RoundTrip" &&
-			(ir.PathOf(place.Caller.Func.Name) == library || j.isOwn(place.Caller)) {
-			return true
-		}
-	}
-	called := entryInto(library, r.At)
-	if r.Call.Protocol == assumed {
-		return in(called)
-	}
-	// The loops of any other client are its own affair, unless it is made to be configured.
-	set := entryInto(library, r.Policy)
-	if r.Library != "" {
-		set = r.Policy
-	}
-	return in(set) && (called == nil || set.ID != called.ID) && (r.Library != "" || known.IsRetryLibrary(library) || choosesWait(r))
-}
-
-func choosesWait(r *model.Retry) bool {
-	return slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool {
-		return slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.Chosen })
-	})
-}
-
-// entryInto returns the call by which a chain has last entered a package.
-func entryInto(library string, p *model.Place) *model.Place {
-	for place := range p.Outward() {
-		if ir.PathOf(place.Func.Name) != library {
-			return place
-		}
-	}
-	return nil
-}
-
-// nearestOwn returns the innermost place of a chain that is in the user's code, or nil.
-func (j *judge) nearestOwn(p *model.Place) *model.Place {
-	for place := range p.Outward() {
-		if j.isOwn(place) {
-			return place
-		}
-	}
-	return nil
-}
-
 // waitsForEvent reports whether an RPC is one that is meant to block until something happens.
 func waitsForEvent(c *model.Call) bool { return known.Blocking.Starts(c.Method) }
+
+// relays reports whether a handler passes on the very request that it was given, as a proxy does. Its client decides how long to wait.
+func relays(c *model.Call) bool {
+	return c.Built == nil && c.Protocol == known.HTTP && c.Context.Any(func(step *model.Context) bool { return step.Origin == model.Served })
+}

@@ -70,3 +70,28 @@ func (j *judge) ofPolicy(r *model.Retry, v *verdict) *verdict {
 	}
 	return v
 }
+
+// endlessOnRequest reports whether a loop is the "for ever" branch of a helper, and an unknown setting may choose the bounded one.
+func endlessOnRequest(run *model.Run, r *model.Retry) bool {
+	endless := func(r *model.Retry) bool { return slices.ContainsFunc(r.Retried(), (*model.Outcome).Endless) }
+	return endless(r) && slices.ContainsFunc(run.Retries, func(other *model.Retry) bool {
+		return other.At.Frame == r.At.Frame && other.Call.At.Instr == r.Call.At.Instr && !endless(other)
+	})
+}
+
+// consumes reports whether a loop goes on after a success too and counts no failures, as a consumer does.
+func consumes(r *model.Retry) bool {
+	return r.Resumes && !r.Requeues && !slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool { return o.Counted })
+}
+
+// mayIgnoreFailure reports whether a consumer does after a distant call's failure just what it does after a success.
+// Then it may never hear of the failure.
+func (j *judge) mayIgnoreFailure(r *model.Retry) bool {
+	helpers := 0
+	for place := range r.Call.At.Outward() {
+		if place.Depth > r.At.Depth && j.isOwn(place) && !place.Func.Is(ir.Closure) {
+			helpers++
+		}
+	}
+	return helpers > 1 && consumes(r) && !slices.ContainsFunc(r.Retried(), paced)
+}

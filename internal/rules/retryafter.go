@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -22,11 +23,18 @@ func retryAfter(j *judge, r *model.Retry) *verdict {
 		}
 		faults = append(faults, fault)
 	}
-	if len(faults) == 0 {
+	if len(faults) == 0 || j.inOtherHelper(r) && readsResponses(j.Package(j.nearestOwn(r.At).Func.Name)) {
 		return nil
 	}
 	return j.ofPolicy(r, &verdict{
 		rule: finding.RetryAfter, cause: r.At,
 		message: fmt.Sprintf("%s is retried after %s without regard to Retry-After; wait at least as long as that header says", j.operation(r.Call), listFaults(faults)),
+	})
+}
+
+// readsResponses reports whether a helper's package is handed responses, so that reading the header is its job.
+func readsResponses(pkg *ir.Package) bool {
+	return slices.ContainsFunc(pkg.Functions, func(fn *ir.Function) bool {
+		return slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Type == "*net/http.Response" })
 	})
 }

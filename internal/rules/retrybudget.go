@@ -28,10 +28,10 @@ func budgetProblem(j *judge, r *model.Retry, o *model.Outcome) string {
 	attempt, total := budgets(o)
 	timesOut := o.Fault == model.TimedOut && !o.Doubtful || o.Fault == model.Failed && !o.Classified
 	switch {
-	case attempt != nil && total != nil && (timesOut || attempt.Timeout.ID == total.ID) && exceeds(attempt, *total, o):
+	case attempt != nil && total != nil && (timesOut || attempt.Timeout.ID == total.ID && o.Fault == model.Dropped && !o.Doubtful) && exceeds(attempt, *total, o):
 		return fmt.Sprintf("may take %s in one attempt, which uses up the total of %s, so a timeout is never retried; give each attempt a share of the total",
 			duration(*attempt.Timeout, "the whole timeout"), duration(*total, "the same length"))
-	case attempt != nil && total == nil && timesOut && isOperationTimeout(r, *attempt.Timeout):
+	case attempt != nil && total == nil && timesOut && !attempt.OfClient && isOperationTimeout(r, *attempt.Timeout):
 		return fmt.Sprintf("gets the whole of %s in each attempt, so the operation can take several times as long; set it once, around the retry", attempt.Timeout.Parameter)
 	case attempt == nil && total != nil && o.TimeLimit == nil && o.Fault == model.TimedOut && o.Named && !r.Call.PhaseLimits && r.Call.Limit == model.No:
 		return "is retried after a timeout under one deadline, which that attempt has used up; give each attempt a shorter timeout of its own"

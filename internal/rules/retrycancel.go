@@ -14,8 +14,8 @@ const shortSleep = float64(100 * time.Millisecond)
 
 // retryCancel reports a retry that keeps sleeping or trying after the context at hand is done.
 func retryCancel(j *judge, r *model.Retry) *verdict {
-	passedOn := r.Call.Context.FromCaller()
-	if r.Requeues || !passedOn && (r.At.AtHand() == nil || r.Library != "" || cleansUp(r.At, r.At.AtHand().Frame)) {
+	passedOn, hand := r.Call.Context.FromCaller(), r.At.AtHand()
+	if r.Requeues || !passedOn && (hand == nil || r.Library != "" || cleansUp(r.At, hand.Frame) || hand.Frame != r.At.Frame && ignoresContext(hand.Func)) {
 		return nil
 	}
 	deaf := func(w model.Wait) bool {
@@ -34,7 +34,7 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 				return &verdict{
 					rule: finding.RetryCancel, at: w.At, innermost: true, cause: j.causeOf(r.At), cure: finding.CureWait, cureAt: w.At,
 					message: fmt.Sprintf("the retry of %s keeps sleeping after its context is done; %s", j.operation(r.Call), cure),
-					steps:   []step{{r.At.AtHand(), "the context is at hand here"}},
+					steps:   []step{{hand, "the context is at hand here"}},
 				}
 			}
 		}

@@ -15,7 +15,7 @@ func retryCap(j *judge, r *model.Retry) *verdict {
 	retried := slices.Concat(r.Retried(), r.OnSentinels)
 	i := slices.IndexFunc(retried, (*model.Outcome).Endless)
 	counted := slices.ContainsFunc(retried, func(o *model.Outcome) bool { return o.Counted })
-	if i < 0 || r.Brokered || r.Library != "" && r.Call.Service == r.Library {
+	if i < 0 || consumes(r) && len(r.At.Func.Results) == 0 || r.Brokered || r.Library != "" && r.Call.Service == r.Library {
 		return nil
 	}
 	o := retried[i]
@@ -26,7 +26,7 @@ func retryCap(j *judge, r *model.Retry) *verdict {
 		problem = "is put back on the queue without limit"
 	case j.keepsLinkUp(r, o, ctx):
 		return nil
-	case o.Stoppable && slices.ContainsFunc(r.At.Func.Params, func(p ir.Param) bool { return p.Class == ir.Chan }):
+	case o.Stoppable && r.At.Func.Takes(ir.Chan):
 		return nil // the channel may be that of a context with a deadline
 	case counted && !slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.FromServer }) && (ctx == nil || ctx.Deadline() != model.Yes):
 		problem = "is retried without limit on a path that does not advance the count"
@@ -47,20 +47,26 @@ func retryCap(j *judge, r *model.Retry) *verdict {
 	})
 }
 
-// keepsLinkUp reports whether a retry is a background link that reconnects, paced, until it is stopped.
+// keepsLinkUp reports whether a retry is paced background work, such as a link that reconnects until it is stopped.
 func (j *judge) keepsLinkUp(r *model.Retry, o *model.Outcome, ctx *model.Context) bool {
 	if !paced(o) {
 		return false
 	}
-	background := len(j.ownFrame(r.At).Func.Results) == 0 && (o.Stoppable || ctx != nil && !isPrivate(ctx))
+	opens := known.Linking.In(ir.Base(r.At.Func.Name))
+	links := opens || r.Call.Protocol == known.Dial || named(r.Call.At, r.At.Frame, known.Linking.In)
+	returnsNothing := len(j.ownFrame(r.At).Func.Results) == 0
+	if r.Resumes || opens && o.Stoppable || returnsNothing && (o.Stoppable || links || ctx != nil && !isPrivate(ctx)) {
+		return true
+	}
 	for place := range r.At.Outward() {
-		background = background || place.Entry == model.Spawned && !place.Joined || place.Entry == model.Detached && place.Caller != nil && ctx != nil
+		unwaited := place.Entry == model.Spawned && !place.Joined || place.Entry == model.Detached && place.Caller != nil
+		if unwaited && (o.Stoppable || ctx != nil || links) {
+			return true
+		}
 	}
 	// A loop around the retry that is no retry itself connects again whenever the link drops.
-	for _, outer := range r.Call.Loops {
-		background = background || outer.Depth < r.At.Depth && len(o.Watches) > 0 && (opens(r) || r.Call.Protocol == known.Dial && len(r.Call.Retries) == 1)
-	}
-	return r.Resumes || opens(r) && o.Stoppable || background && (o.Stoppable || ctx != nil)
+	return len(o.Watches) > 0 && (opens || r.Call.Protocol == known.Dial && len(r.Call.Retries) == 1) &&
+		slices.ContainsFunc(r.Call.Loops, func(outer *model.Place) bool { return outer.Depth < r.At.Depth })
 }
 
 // isPrivate reports whether a context was made by the code that waits for the retry, so that nobody can cancel it.
@@ -69,5 +75,3 @@ func isPrivate(ctx *model.Context) bool {
 		return step.Stored || step.Guarded || step.Origin != model.Derived && !step.Rootless() || step.At != nil && step.At.Instr.Name == "os/signal.NotifyContext"
 	})
 }
-
-func opens(r *model.Retry) bool { return known.Linking.In(ir.Base(r.At.Func.Name)) }

@@ -5,15 +5,13 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
 // retryJitter reports a retry whose wait is the same for every client.
 func retryJitter(j *judge, r *model.Retry) *verdict {
-	// A retry of nothing but some particular answer waits for a state, and no crowd comes with that.
-	if !slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool {
-		return !o.Fault.Permanent() && (!o.Doubtful || o.Fault == model.Failed || o.Named)
-	}) {
+	if !meetsOutages(r) || consumes(r) || j.inOtherHelper(r) && !choosesWait(r) {
 		return nil
 	}
 	for _, o := range r.Retried() {
@@ -39,4 +37,13 @@ func retryJitter(j *judge, r *model.Retry) *verdict {
 		return j.ofPolicy(r, v)
 	}
 	return nil
+}
+
+// meetsOutages reports whether a retry follows failures that many clients have at once.
+// One that follows only some particular answer waits for a state or a lock, and no crowd comes with that.
+func meetsOutages(r *model.Retry) bool {
+	particular := r.Call.Protocol == assumed && r.Call.At.Instr.Op == ir.Invoke
+	return slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool {
+		return !o.Fault.Permanent() && (!o.Doubtful || o.Named || o.Fault == model.Failed && !particular)
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
@@ -23,13 +24,13 @@ func retryPermanent(j *judge, r *model.Retry) *verdict {
 	for _, fault := range slices.Concat(model.PermanentStatuses, model.PermanentCodes) {
 		o := r.Always(fault)
 		// A loop that only sees an error and tries until the time is up waits for a service to come up.
-		if o == nil || !o.SawStatus || r.Brokered || !o.SawHere && !o.Counted || j.madeByLibrary(r.Call) && r.Call.Protocol == known.HTTP && !o.Named {
+		if o == nil || !o.SawStatus || r.Brokered || !o.SawHere && !o.Counted || insists(r, o) || j.madeByLibrary(r.Call) && r.Call.Protocol == known.HTTP && !o.Named {
 			continue
 		}
 		first, second := o.Sends[0], o.Sends[1]
-		if first.Payload != second.Payload || first.Headers != second.Headers && o.Named ||
+		if first.Payload != second.Payload || first.Target != second.Target || first.Headers != second.Headers && o.Named ||
 			slices.Contains(credentials, fault) && o.Named && (r.Call.Protocol.RPC() || len(o.Between) > 0 || o.Attempts == 2 || o.Changed) ||
-			slices.Contains(notYet, fault) && o.Named && (r.AfterWrite || r.Always(500) == nil && r.Always(model.Unavailable) == nil) {
+			slices.Contains(notYet, fault) && o.Named {
 			continue
 		}
 		faults = append(faults, fault)
@@ -44,4 +45,9 @@ func retryPermanent(j *judge, r *model.Retry) *verdict {
 		return nil
 	}
 	return v
+}
+
+// insists reports whether background work is sent until it is accepted, so that someone can mend the cause and nothing is lost.
+func insists(r *model.Retry, o *model.Outcome) bool {
+	return o.Endless() && !o.Named && paced(o) && (o.Stoppable || len(o.Watches) > 0 && !slices.Contains(r.At.Inward()[0].Func.Results, ir.Error))
 }

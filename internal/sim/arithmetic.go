@@ -76,8 +76,24 @@ func (m *machine) binary(in *ir.Instr, x, y *value) *value {
 	} else if x.has(status) || y.has(status) {
 		m.probe.lookedAt(nil)
 	}
+	if v.has(overflows) && !x.has(overflows) && !y.has(overflows) && m.probe != nil && comparesEarlierWait(m.at, m.probe.loop.start) {
+		v.taint |= lost // the wait may stop growing before the exponent is large
+	}
 	m.trackUnits(op, v, x, y)
 	return v
+}
+
+// comparesEarlierWait reports whether a path depends on a test of a duration that changes with the attempts.
+func comparesEarlierWait(s, since *state) bool {
+	for ; s != nil && s.depth > since.depth; s = s.parent {
+		for cond := s.cond; cond != nil; {
+			t, _ := cond.extra.(test)
+			if cond = t.x; cond != nil && cond.class == ir.Duration && cond.has(counter) && !cond.has(clock) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func arithmetic(op token.Token, class ir.Class, x, y *value) *value {

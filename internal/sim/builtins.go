@@ -14,7 +14,7 @@ func (m *machine) builtin(c *call) *value {
 	case "append":
 		return m.appended(c.args[0], c.arg(1))
 	case "min":
-		return extreme(math.Min, c.args)
+		return m.least(c)
 	case "max":
 		return extreme(math.Max, c.args)
 	case "delete":

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -149,6 +150,12 @@ func (m *machine) callValue(fn *value, c *call) *value {
 
 func (m *machine) callNamed(c *call, bindings []*value) *value {
 	target := m.code(c.name)
+	if c.More != nil && len(c.Results) == 0 && target.exits {
+		return m.exit()
+	}
+	if m.probe != nil && known.Prompting.In(ir.PathOf(c.name)) {
+		m.probe.prompted = true
+	}
 	switch {
 	case target.native != nil:
 		return target.native(m, c)
@@ -165,6 +172,14 @@ func (m *machine) callNamed(c *call, bindings []*value) *value {
 		return result.tainted(moved)
 	}
 	return result
+}
+
+// exit ends the path, and with it a retry that has run out of attempts or time.
+func (m *machine) exit() *value {
+	if m.probe != nil {
+		m.probe.skipped(m.at, m.probe.loop.start)
+	}
+	return nil
 }
 
 // enter runs a function's summary.

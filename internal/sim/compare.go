@@ -49,6 +49,9 @@ func (m *machine) compare(op token.Token, x, y *value) *value {
 		x, y, op = y, x, mirrored[op]
 	}
 	m.noteComparison(x, y)
+	if m.probe != nil && x.has(grows) != y.has(grows) && !x.is(0) && !y.is(0) {
+		m.probe.clamped = true
+	}
 	if x.has(status) && x.kind == number && y.kind == number {
 		equality := op == token.EQL || op == token.NEQ
 		if x.lo != x.hi && x.lo < 200 {

@@ -13,6 +13,9 @@ func (m *machine) invoke(c *call) *value {
 	if model := natives[c.name]; model != nil && c.args[0].kind == choice && c.args[0].class == ir.Context {
 		return model(m, c) // one node stands for all the contexts, and so one channel for their ends
 	}
+	if m.probe != nil && ir.Base(c.name) == "Seek" {
+		m.probe.rewound = true
+	}
 	return m.eachOption(c.args[0], c, func(receiver *value) *value {
 		c := c.to(c.name, append([]*value{receiver}, c.args[1:]...))
 		if receiver.kind == boxed {

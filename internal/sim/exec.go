@@ -186,8 +186,16 @@ func (m *machine) route(f *frame, to int, s *state) {
 	case loop != nil && (to < loop.head || to >= f.Func.Blocks[loop.head].LoopEnd):
 		m.leave(loop, ending{state: s, to: to})
 	default:
+		// Paths that meet at the way out of a recursion would lose the reasons for which each has left.
+		if p := m.probe; p != nil && p.loop == f.recursion && onlyReturns(&f.Func.Blocks[to]) {
+			p.left(s)
+		}
 		f.pending[to] = m.merge(f.pending[to], s)
 	}
+}
+
+func onlyReturns(block *ir.Block) bool {
+	return len(block.Edges) == 0 && !slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op >= ir.Call && in.Op <= ir.CallValue })
 }
 
 // execute runs one instruction and returns its result, or nil if the path ends there.
@@ -199,8 +207,11 @@ func (m *machine) execute(f *frame, in *ir.Instr, args []*value) *value {
 		return m.load(args[0], in.Class).tainted(args[0].taint & moved)
 	case ir.Store:
 		m.checkFieldUnit(args[0], args[1])
-		m.store(args[0], args[1])
+		m.store(args[0], m.statedTimeout(in, args[0], args[1]))
 	case ir.FieldAddr:
+		if m.probe.failing() && args[0].kind == null && in.Type == "net/http.Response" {
+			return nil // the code panics, so it does not try again
+		}
 		return m.fieldAddress(args[0], slot{in.Name, in.Type, in.Class}).tainted(args[0].taint & moved)
 	case ir.FieldOf:
 		return m.fieldOf(args[0], slot{in.Name, in.Type, in.Class})

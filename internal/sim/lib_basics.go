@@ -190,7 +190,7 @@ func prompt(m *machine, c *call) *value {
 
 func init() {
 	define("math", "Pow Exp2", mathPow)
-	define("math", "Min", func(_ *machine, c *call) *value { return extreme(math.Min, c.args) })
+	define("math", "Min", (*machine).least)
 	define("math", "Max", func(_ *machine, c *call) *value { return extreme(math.Max, c.args) })
 	for name, f := range map[string]func(float64) float64{
 		"Floor": math.Floor, "Ceil": math.Ceil, "Round": math.Round, "Trunc": math.Trunc, "Log2": math.Log2, "Log": math.Log, "Sqrt": math.Sqrt,

@@ -240,7 +240,7 @@ func errorsIs(m *machine, c *call) *value {
 // isPrivateError reports whether a sentinel is one that a remote call cannot return: a driver knows none of the user's.
 func (m *machine) isPrivateError(sentinel string, of *errorInfo) bool {
 	pkg := m.Package(sentinel)
-	return sentinel != "" && pkg != nil && of.protocol != known.HTTP && !of.protocol.RPC() && (of.protocol != known.Assumed || !ir.IsExported(sentinel))
+	return known.Ends[sentinel] || sentinel != "" && pkg != nil && of.protocol != known.HTTP && !of.protocol.RPC() && (of.protocol != known.Assumed || !ir.IsExported(sentinel))
 }
 
 // assertedType returns what errors.As looks for, from the variable that it is to fill.

@@ -251,9 +251,11 @@ func (m *machine) invokeGRPC(via *value, remote model.Call, ctx, message, option
 	return last
 }
 
-// interceptsWithDeadline reports whether the home package has an interceptor that a connection from outside may use.
+// interceptsWithDeadline reports whether the code in sight has an interceptor that a connection from outside may use.
 func (p *Program) interceptsWithDeadline() bool {
-	return slices.ContainsFunc(p.home.Functions, func(fn *ir.Function) bool { return fn.Is(ir.SetsCallDeadline) })
+	return slices.ContainsFunc(append(p.library.Own(), p.home), func(pkg *ir.Package) bool {
+		return slices.ContainsFunc(pkg.Functions, func(fn *ir.Function) bool { return fn.Is(ir.SetsCallDeadline) })
+	})
 }
 
 func (m *machine) sendGRPC(conn *connection, remote model.Call, ctx *contextNode, message *value, last *verdict) *value {

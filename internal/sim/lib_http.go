@@ -45,6 +45,8 @@ func (m *machine) receivedRequest(c *code, request *value, handler bool) *value 
 	origin := model.Parameter
 	if handler && m.servesWithoutDeadline(c.pkg) {
 		origin = model.Served
+	} else if !handler && !c.fn.Is(ir.Exported|ir.Closure) {
+		origin = model.Untraced // it may be one that the package sends, with no context; the callers show which
 	}
 	request.filled = true
 	m.put(request, requestContext, m.newContext(origin).value())
@@ -123,10 +125,24 @@ func (m *machine) cloneMap(original *value) *value {
 	return clone
 }
 
+// statedTimeout returns a value to store. A client whose Timeout is written as 0 has none on purpose, which counts as unknown.
+func (m *machine) statedTimeout(store *ir.Instr, address, v *value) *value {
+	if v.is(0) && store.Args[1] < 0 && address.kind == pointer && address.cell.slot == (slot{"Timeout", "net/http.Client", ir.Duration}) {
+		unknown := m.fresh(ir.Duration, lost)
+		unknown.lo = 0
+		return unknown
+	}
+	return v
+}
+
 // doRequest is Client.Do.
 func (m *machine) doRequest(client, request *value, rpc *model.Call) *value {
 	// A default for a client that may have been supplied counts only where the callers show that it was not.
-	if i := slices.IndexFunc(client.options(), func(v *value) bool { return v.kind == unknown && v.has(outside) }); i >= 0 {
+	if i := slices.IndexFunc(client.options(), func(v *value) bool { return v.kind == unknown }); i >= 0 {
+		client = client.options()[i]
+	}
+	// Which of the clients that a field may hold is used for this call is not known.
+	if i := slices.IndexFunc(client.options(), func(v *value) bool { return !m.get(v, "Timeout", ir.Duration).is(0) }); i >= 0 && client.has(instance) {
 		client = client.options()[i]
 	}
 	return m.eachOption(client, &call{More: httpResults}, func(client *value) *value {
@@ -178,7 +194,7 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 	url, header, body := m.get(request, "URL", ir.Pointer), m.get(request, "Header", ir.Map), m.get(request, "Body", ir.Interface)
 	method := m.get(request, "Method", ir.String)
 	c := &model.Call{
-		Protocol: known.HTTP, URL: m.urlText(url), Limit: via.limit, PhaseLimits: via.phases, HasBody: body.isNil() == model.No,
+		Protocol: known.HTTP, URL: m.urlText(url), Limit: via.limit, PhaseLimits: via.phases, HasBody: body.isNil() == model.No && body.text != "net/http.noBody",
 		Target: mix(m.fingerprint(url, 2), method.id), Payload: m.fingerprint(m.contentOf(body), 3), Headers: m.exactly(header),
 		UnseenRetries: via.unseen,
 	}
@@ -331,6 +347,8 @@ func (m *machine) libraryVariable(name string) *value {
 	case "net/http.DefaultTransport":
 		timeout := constant(ir.Duration, 10e9)
 		return box(transportType, ir.Interface, older(m.allocate(ir.Pointer, makeRecord(zeroes[ir.Struct], layout{{name: "TLSHandshakeTimeout"}}, []*value{timeout}))))
+	case "net/http.NoBody":
+		return zeroes[ir.Struct]
 	case "os.Stdin":
 		return opaque(ir.Pointer, hashText(name), input|outside)
 	}

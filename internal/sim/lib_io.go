@@ -63,10 +63,7 @@ func (m *machine) contentOf(reader *value) *value {
 // spentFlag returns the cell that says whether a reader has been read, or nil if readers like it are not followed.
 func (m *machine) spentFlag(reader *value) *cell {
 	reader = m.underlying(reader)
-	switch {
-	case reader.kind == pointer:
-		return m.ghost(mix(reader.id, hashText(consumed)), no)
-	case reader.kind == unknown && reader.has(outside) && !reader.has(lost) && len(reader.parts) == 0:
+	if reader.kind == pointer || reader.kind == unknown && reader.has(outside) && !reader.has(lost) && len(reader.parts) == 0 {
 		return m.ghost(mix(reader.id, hashText(consumed)), no)
 	}
 	return nil
@@ -92,6 +89,9 @@ func (m *machine) consume(reader *value) model.Answer {
 // sendBody is consume for a transport, which also closes the body. No Seek opens a file again.
 func (m *machine) sendBody(body *value) model.Answer {
 	spent := m.consume(body)
+	if spent == model.Yes && m.probe.rewound {
+		spent = model.Unknown // the body may wrap what was rewound
+	}
 	if body = body.only(); m.probe == nil || body.kind != boxed || body.text != "*os.File" {
 		return spent
 	}

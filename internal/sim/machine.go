@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
@@ -160,11 +159,11 @@ func (m *machine) parameters(c *code, skip int) []*value {
 			v = m.newContext(model.Parameter).value()
 		case param.Type == "*net/http.Request":
 			v = m.receivedRequest(c, v, handler)
-		case frameworkContexts[param.Type]:
+		case known.FrameworkContexts[param.Type]:
 			request := m.receivedRequest(c, m.fresh(ir.Pointer, outside), true)
 			m.put(v, "Request", request)
 			v.extra = servedBy{request}
-		case isServerStream(param.Type):
+		case known.IsServerStream(param.Type):
 			v.extra = serverStream{m.newContext(model.Parameter)}
 		case param.Class.Numeric():
 			v.extra = parameterName(param.Name)
@@ -173,18 +172,6 @@ func (m *machine) parameters(c *code, skip int) []*value {
 		args[i] = v
 	}
 	return args
-}
-
-var frameworkContexts = map[string]bool{
-	"*" + known.Gin + ".Context": true, known.Echo4 + ".Context": true, "*" + known.Echo5 + ".Context": true,
-}
-
-func isServerStream(typeName string) bool {
-	path, name := ir.Split(typeName)
-	if path == grpcPath {
-		return name == "ServerStream" || strings.HasSuffix(name, "StreamingServer")
-	}
-	return strings.Contains(name, "_") && strings.HasSuffix(name, "Server")
 }
 
 // ghost returns a cell for the machine's own bookkeeping about something.

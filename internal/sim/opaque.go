@@ -17,7 +17,7 @@ func (m *machine) identity(name string, args []*value) (id uint64, t taint, made
 	id = hashText(name)
 	for _, arg := range args {
 		t, made = t|arg.taint&flows, cmp.Or(made, arg.made)
-		if arg.kind == pointer || arg.kind == boxed || arg.kind == list {
+		if arg.kind == pointer || arg.kind == boxed || arg.kind == list || arg.kind == unknown && m.unknowns[arg.id] != nil {
 			m.reach(arg, "", 2, func(_ string, v *value) {
 				if t |= v.taint & flows; v.has(unstable) {
 					id, made = mix(id, v.id), cmp.Or(made, v.made)
@@ -193,8 +193,8 @@ var advancing = known.Vocabulary{"next": true, "pick": true, "pop": true, "take"
 // guess gives the effects and results that a call most likely has.
 func (m *machine) guess(c *call, callee *value) *value {
 	base, path := ir.Base(c.name), ir.PathOf(c.name)
-	if len(c.Results) == 0 && (strings.HasPrefix(base, "Fatal") || strings.HasPrefix(base, "Panic") || base == "Exit" || base == "Goexit") {
-		return nil
+	if len(c.Results) == 0 && known.Exits(base) {
+		return m.exit()
 	}
 	standard := c.name != "" && ir.Standard(path) && m.code(c.name).pkg == nil
 	if len(c.Results) == 0 && (known.Observer(path) || isLogging(base)) && !hasFunc(c.args) {
@@ -213,6 +213,8 @@ func (m *machine) guess(c *call, callee *value) *value {
 	if !standard {
 		t |= lost
 		m.noteUnknownWait(c)
+	} else if strings.HasPrefix(base, "Accept") {
+		m.wait(m.untilEvent(), nil, true)
 	}
 	m.noteUnseenClaim(c)
 	if m.probe.failing() && slices.ContainsFunc(c.args, failed) {

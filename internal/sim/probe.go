@@ -45,6 +45,8 @@ type probe struct {
 	slept, blocked bool
 	// lostExit is set if something that was not followed may end the loop, and sentinels if it tests for errors of its own.
 	lostExit, sentinels bool
+	// clamped is set if a growing wait has met a ceiling on some path, and rewound if something was asked to seek.
+	clamped, rewound bool
 	// lastWaits is how many waits came before the current pass.
 	lastWaits int
 	// picked holds the items that were chosen before the first attempt.
@@ -92,11 +94,13 @@ func inBackground(loop *activation, site *model.Call) bool {
 	return last.Entry == model.Spawned
 }
 
-// fansOut reports whether a call is made by a goroutine that the loop starts and does not hear from, as in a pool of workers.
-func fansOut(loop *activation, site *model.Call) bool {
+// fansOut reports whether a call is made by one of many goroutines that a pass starts,
+// or by one that a loop which goes on after a success does not hear from.
+func fansOut(loop *activation, site *model.Call, resumes bool) bool {
 	for place := range site.At.Outward() {
-		if place.Entry == model.Spawned && place.Caller != nil && place.Caller.Frame == &loop.frame.Frame {
-			return loop.head >= 0 && !slices.ContainsFunc(loop.frame.Func.Blocks[loop.head:loop.end()], receives)
+		if place.Entry == model.Spawned && place.Caller != nil && place.Caller.Frame == &loop.frame.Frame && loop.head >= 0 {
+			inner := site.Loops[slices.Index(site.Loops, loop.at)+1:]
+			return len(inner) > 0 && inner[0].Frame == &loop.frame.Frame || resumes && !slices.ContainsFunc(loop.frame.Func.Blocks[loop.head:loop.end()], receives)
 		}
 	}
 	return false
@@ -106,8 +110,8 @@ func receives(block ir.Block) bool {
 	return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.Select || in.Op == ir.Receive })
 }
 
-func (m *machine) measure(loop *activation, entry *state, site *model.Call, fault model.Fault, choices map[*ir.Instr]bool, outage bool) *probe {
-	p := &probe{
+func (m *machine) measure(loop *activation, entry *state, site *model.Call, fault model.Fault, choices map[*ir.Instr]bool, outage bool) (p *probe) {
+	p = &probe{
 		loop: loop, site: site, out: &model.Outcome{Fault: fault}, choices: choices, outage: outage,
 		waited: &cell{val: zeroes[ir.Duration], role: ghost}, failure: m.tick(), picked: map[uint64]bool{},
 	}
@@ -132,6 +136,8 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 		back := m.pass(loop)
 		// A recursion on a path that never makes the call does not send it again.
 		if back == nil || loop == loop.frame.recursion && back.sent == 0 && len(p.out.Sends) > 0 {
+			// A loop that tests for success at its top has gone back only to leave.
+			p.wentBack = p.wentBack && (len(p.out.Sends) > 1 || p.slept || !p.exited)
 			p.bound(len(p.out.Sends))
 			p.out.Counted = p.out.Retried()
 			p.out.WaitsLast = p.out.WaitsLast || p.leftAfterWait == p.pass
@@ -161,7 +167,8 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 // conclude marks the waits of the last pass, which has had any clamp applied.
 func (p *probe) conclude() {
 	for i := p.lastWaits; p.late && i < len(p.out.Waits); i++ {
-		p.out.Waits[i].Late = true
+		w := &p.out.Waits[i]
+		w.Late, w.Amount.Growing = true, w.Amount.Growing && !p.clamped
 	}
 	// An unknown that is no limit on the count may be a judgement of the failure.
 	p.out.Doubtful = p.out.Doubtful || p.lostExit && !p.out.Counted

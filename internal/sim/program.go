@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -75,6 +76,8 @@ type code struct {
 	fn         *ir.Function
 	pkg        *ir.Package
 	constants  []*value
+	// exits is set if the function ends the process or the goroutine.
+	exits bool
 }
 
 func (p *Program) code(name string) *code {
@@ -85,6 +88,9 @@ func (p *Program) code(name string) *code {
 			c.fn = c.pkg.Function(name)
 		}
 		c.native = p.model(c)
+		c.exits = known.Exits(ir.Base(name)) || c.fn != nil && slices.ContainsFunc(c.fn.Blocks[0].Instrs, func(in ir.Instr) bool {
+			return in.Op == ir.Call && in.Mode == ir.Direct && known.Exits(ir.Base(in.Name)) && len(in.More.Results) == 0
+		})
 		p.codes[name] = c
 	}
 	return c

@@ -50,7 +50,7 @@ func (p *Program) leadsOn(fn *ir.Function, in ir.Instr, test func(*ir.Function) 
 			return slices.ContainsFunc(targets, test)
 		}
 	}
-	return returnsError(in.More.Results) && (takesContext(fn) || !p.Whole) && !p.Package(fn.Name).Dependency
+	return returnsError(in.More.Results) && (fn.Takes(ir.Context) || !p.Whole) && !p.Package(fn.Name).Dependency
 }
 
 // methods returns an interface's method as each visible implementation declares it.

@@ -61,7 +61,7 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 	switch {
 	case len(fn.Results) == 0 && !fn.Is(ir.Sends|ir.Closure|ir.Promises) && isLogging(ir.Base(fn.Name)) && !hasFunc(c.args):
 		return false
-	case fn.Is(ir.Sends) && (m.probe == nil && m.seenAlready() || m.made != nil && target.pkg.Dependency && returnsError(fn.Results) && takesContext(fn) && fn.Is(ir.Method)):
+	case fn.Is(ir.Sends) && (m.probe == nil && m.seenAlready() || m.made != nil && target.pkg.Dependency && returnsError(fn.Results) && fn.Takes(ir.Context) && fn.Is(ir.Method)):
 		return false
 	case fn.Is(ir.Closure), fn.Is(ir.Promises) && m.made == nil, fn.Is(ir.Builds) && (returnsReference || informed && !fn.Is(ir.Sends)), m.frame == nil:
 		return true
@@ -108,7 +108,7 @@ func (m *machine) tellsSomething(fn *ir.Function, c *call, informed bool) bool {
 		}
 	}
 	depth := m.ownDepth()
-	if !takesContext(fn) && depth < farthestSetting && fn.Is(ir.Restarts|ir.MayRetry|ir.Sends) && m.here().AtHand() != nil {
+	if !fn.Takes(ir.Context) && depth < farthestSetting && fn.Is(ir.Restarts|ir.MayRetry|ir.Sends) && m.here().AtHand() != nil {
 		return true
 	}
 	// What the callee is given may be a client, a request or a policy. An unknown receiver may hold one of this package's.
@@ -176,10 +176,6 @@ func (m *machine) madeByUser(v *value) bool {
 		return pkg != nil && !pkg.Dependency || pkg == m.frame.code.pkg
 	}
 	return v.kind == pointer && v.cell.at != nil && (v.cell.at.Caller == nil || !m.code(v.cell.at.Caller.Func.Name).pkg.Dependency)
-}
-
-func takesContext(fn *ir.Function) bool {
-	return slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Class == ir.Context })
 }
 
 func returnsError(results []ir.Class) bool {

@@ -77,7 +77,7 @@ func (t *trial) run() *model.Retry {
 	t.success = t.measure(t.loop, t.entry, t.site, model.Success, nil, false)
 	success, sends := t.success, t.success.out.Sends
 	resumes := success.wentBack || !success.exited
-	if t.unsure = success.unsure; t.unsure || len(sends) == 0 || success.wentBack && t.loop.overItems || resumes && fansOut(t.loop, t.site) {
+	if t.unsure = success.unsure; t.unsure || len(sends) == 0 || success.wentBack && t.loop.overItems || fansOut(t.loop, t.site, resumes) {
 		return nil
 	}
 	// A loop that does the same again after a success, or pauses then, is periodic or polls.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -54,4 +55,12 @@ func (p *probe) watch(node *contextNode) {
 
 func (p *probe) waitGrows() bool {
 	return slices.ContainsFunc(p.out.Waits[min(p.lastWaits, len(p.out.Waits)):], func(w model.Wait) bool { return w.Amount.Growing })
+}
+
+// least is min, which may be the ceiling of a growing wait.
+func (m *machine) least(c *call) *value {
+	if m.probe != nil && slices.ContainsFunc(c.args, func(v *value) bool { return v.has(grows) }) {
+		m.probe.clamped = true
+	}
+	return extreme(math.Min, c.args)
 }

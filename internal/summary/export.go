@@ -24,7 +24,7 @@ func exported(pkg *ir.Package) *ir.Package {
 		fn.References(reach)
 	}
 	for _, fn := range pkg.Functions {
-		if fn.Is(ir.Exported | ir.Method | ir.SetsRequestDeadline) {
+		if fn.Is(ir.Exported | ir.Method | ir.SetsRequestDeadline | ir.SetsCallDeadline) {
 			reach(fn.Name)
 		}
 	}

@@ -10,7 +10,9 @@ import (
 
 // Source describes a package by what every driver knows before it reads any function body.
 type Source struct {
-	Path    string
+	Path string
+	// Module is the path of the package's module, if it has one.
+	Module  string
 	Imports []string
 	// Standard is set for the standard library, and Dependency for any other package whose module has a version.
 	Standard, Dependency bool
@@ -32,6 +34,12 @@ func (s Source) Matters() bool {
 	// A client imports a protocol. A retry helper needs time, and has no use for system calls or reflection on types.
 	return imports("net/http", "google.golang.org/grpc") ||
 		imports("time", "context") && !imports("syscall", "unsafe", "golang.org/x/sys/unix", "encoding/binary", "go/ast", "unicode/utf8")
+}
+
+// ForTests reports whether a package of the given name lies in one of its module's test folders, or is a sample program.
+func (s Source) ForTests(name string) bool {
+	within, ok := strings.CutPrefix(s.Path, s.Module+"/")
+	return ok && !s.Dependency && (known.InTestFolder(within) || (name == "main" || known.InSampleFolder(name)) && known.InSampleFolder(within))
 }
 
 // The sizes in bytes up to which a dependency's function is read: any, and one whose signature is promising.

@@ -1,4 +1,4 @@
-// These SDKs are slow to compile, so they stay out of the module that every driver is run on.
+// These SDKs are slow to compile, so they have a module of their own.
 module example.com/cloud
 
 go 1.26.0

@@ -55,7 +55,7 @@ func Estimate(ctx context.Context) error {
 }
 
 func PathOnlyStartsAlike(ctx context.Context) error {
-	return pace.Retry(ctx, 3, func() error { return post(ctx, "/estimates-accepted", nil) }) // want `^idempotencykey: `
+	return pace.Retry(ctx, 3, func() error { return post(ctx, "/estimates-orders", nil) }) // want `^idempotencykey: `
 }
 
 func Appraise(ctx context.Context) error {

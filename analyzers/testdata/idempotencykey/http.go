@@ -33,7 +33,7 @@ func NoKey(ctx context.Context, body []byte) error {
 }
 
 func Patch(ctx context.Context, body []byte) error {
-	return pace.Retry(ctx, 5, func() error { return web.Send(ctx, http.MethodPatch, payouts, bytes.NewReader(body), nil) }) // want `^idempotencykey: .*PATCH`
+	return pace.Retry(ctx, 5, func() error { return web.Send(ctx, http.MethodPatch, payouts+"/7/credit", bytes.NewReader(body), nil) }) // want `^idempotencykey: .*PATCH`
 }
 
 func NewKeyEachTime(ctx context.Context, body []byte) error {

@@ -132,3 +132,10 @@ func untilDone(ctx context.Context, url string) error {
 func CallerHasNoDeadline() error {
 	return untilDone(context.Background(), stock) // want `^retrycap: `
 }
+
+func TestedAtTheTop() error {
+	for err := web.Load(stock); err != nil; err = web.Load(stock) { // want `^retrycap: `
+		time.Sleep(pace.Delay(3))
+	}
+	return nil
+}

@@ -1,5 +1,5 @@
-// Package mock must get the same verdicts with and without its test file, which most drivers load.
-package mock
+// Package testfiles must get the same verdicts with and without its test file, which most drivers load.
+package testfiles
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package mock
+package testfiles
 
 import (
 	"context"

@@ -1,0 +1,100 @@
+package lookalikes
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log"
+	"net"
+	"net/http"
+	"time"
+
+	"example.com/fixtures/internal/pace"
+	"example.com/fixtures/internal/web"
+)
+
+// The message says that this waits for a service.
+func Gate(url string) {
+	for web.Load(url) != nil {
+		log.Println("the index is not ready")
+		time.Sleep(time.Second)
+	}
+}
+
+// A connection that is closed unused shows only that something listens.
+func Knock(addr string) bool {
+	for range 50 {
+		if conn, err := net.Dial("tcp", addr); err == nil {
+			conn.Close()
+			return true
+		}
+		time.Sleep(time.Second)
+	}
+	return false
+}
+
+type Bucket interface{ Stat(name string) error }
+
+// Only one particular answer leads back, so no outage brings a crowd here.
+func Appear(b Bucket, name string) (err error) {
+	for range 5 {
+		if err = b.Stat(name); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Each dial serves a new connection.
+func Bridge(listener net.Listener, upstream string, pipe func(a, b net.Conn)) {
+	for {
+		client, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		server, err := net.DialTimeout("tcp", upstream, time.Second)
+		if err != nil {
+			client.Close()
+			continue
+		}
+		go pipe(client, server)
+	}
+}
+
+// The registration goes on until an operator grants access.
+func Enrol(ctx context.Context) {
+	for attempt := 0; ; attempt++ {
+		req, _ := http.NewRequestWithContext(ctx, http.MethodPut, "https://fleet.example/members/7", nil)
+		if resp, err := web.Client.Do(req); err == nil && resp.StatusCode == http.StatusOK {
+			return
+		}
+		if pace.Wait(ctx, attempt) != nil {
+			return
+		}
+	}
+}
+
+// The pause only keeps a consumer from spinning.
+func Drain(ctx context.Context, queue string) {
+	for cursor := ""; ; {
+		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, queue+cursor, nil)
+		resp, err := web.Client.Do(req)
+		if err == nil {
+			cursor = resp.Header.Get("Cursor")
+		} else if pace.For(ctx, time.Second) != nil {
+			return
+		}
+	}
+}
+
+// A link that is dialled again in the background has no use for a cap.
+func KeepLinked(addr string, use func(net.Conn)) {
+	for attempt := 0; ; attempt++ {
+		if conn, err := net.Dial("tcp", addr); err == nil {
+			use(conn)
+			return
+		}
+		time.Sleep(pace.Delay(attempt))
+	}
+}

@@ -1,0 +1,33 @@
+package known
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// TestFrameworks are the libraries that only tests import.
+var TestFrameworks = []string{
+	"github.com/stretchr/testify", "github.com/onsi/ginkgo", "github.com/onsi/gomega", "github.com/testcontainers",
+	"github.com/ory/dockertest", "github.com/cucumber/godog", "github.com/mitchellh/go-testing-interface", "gopkg.in/check.v1",
+	"gotest.tools", "k8s.io/kubernetes/test",
+}
+
+var (
+	testFolder = regexp.MustCompile(`^(e2e|[a-z0-9]*test(s|ing|bed|env|kit|lib|drive|support|_?(util|helper|suite|server|tool)s?)?|(mock|fake)[a-z]*|devtools)$`)
+	// These end in "test" by chance, or name a product's feature.
+	notTestFolder = regexp.MustCompile(`^(la|con|at|pro|de|fas|grea|shor|smar|hot|speed|back|pen|ab)test`)
+)
+
+// InTestFolder reports whether a path within a module leads through a folder of test programs or their helpers.
+func InTestFolder(path string) bool {
+	// Further down, "integration" is more often a feature.
+	return Under(path, "integration") || slices.ContainsFunc(strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '-' }), func(name string) bool {
+		return testFolder.MatchString(name) && !notTestFolder.MatchString(name)
+	})
+}
+
+var sampleFolder = regexp.MustCompile(`(^|/)(_?examples?|samples?|demos?|scripts|hack)($|/)`)
+
+// InSampleFolder reports whether a path within a module leads through a folder whose programs are only shown, or run by its developers.
+func InSampleFolder(path string) bool { return sampleFolder.MatchString(path) }
