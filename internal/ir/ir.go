@@ -79,6 +79,10 @@ const (
 	ReadsKey            // reads a field that is named as an idempotency key
 	SetsRequestDeadline // gives the context of a served request a deadline
 	SetsCallDeadline    // is a gRPC interceptor that adds a deadline
+	// The comments in or above the declaration say that it leaves its caller's context, tries for ever, or sets no timeout.
+	MeansToDetach
+	MeansToInsist
+	MeansToWait
 
 	Inherited = Sends | Requests | Restarts | MayRetry | Modeled | Dynamic | Promises | Writes
 )

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -36,4 +37,27 @@ func find[T any](sorted []*T, name string, nameOf func(*T) string) *T {
 // Takes reports whether the function has a parameter of a class.
 func (f *Function) Takes(class Class) bool {
 	return slices.ContainsFunc(f.Params, func(p Param) bool { return p.Class == class })
+}
+
+// Instrs yields each instruction of the function.
+func (f *Function) Instrs() iter.Seq[*Instr] {
+	return func(yield func(*Instr) bool) {
+		for b := range f.Blocks {
+			for i := range f.Blocks[b].Instrs {
+				if !yield(&f.Blocks[b].Instrs[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Has reports whether an instruction of the function passes a test.
+func (f *Function) Has(test func(*Instr) bool) bool {
+	for in := range f.Instrs() {
+		if test(in) {
+			return true
+		}
+	}
+	return false
 }

@@ -71,6 +71,9 @@ var observers = []string{
 // Observer reports whether a package's functions leave their arguments as they are and never wait.
 func Observer(path string) bool { return Under(path, observers...) }
 
+// ContextSetters are the methods by which a request builder is given its context.
+var ContextSetters = set("Context", "WithContext", "SetContext")
+
 // Servers are the calls that start an HTTP server.
 var Servers = set(
 	"net/http.ListenAndServe", "net/http.ListenAndServeTLS", "net/http.Serve", "net/http.ServeTLS",

@@ -73,7 +73,7 @@ var RestyVerbs = set("Get", "Head", "Post", "Put", "Patch", "Delete", "Options")
 
 // Sends reports whether a library function makes a remote call.
 func Sends(path, name string, takesContext bool) bool {
-	if httpSenders[name] || Remote[name] != "" {
+	if httpSenders[name] || Remote[name] != "" || IsGoogleCall(path, name) {
 		return true
 	}
 	if Under(path, Resty...) {
@@ -86,3 +86,8 @@ func Sends(path, name string, takesContext bool) bool {
 
 // Ends are the errors by which a client says that it has nothing more to give. They are no failures.
 var Ends = set("google.golang.org/api/iterator.Done", "database/sql.ErrNoRows")
+
+// IsGoogleCall reports whether a function sends a request of one of Google's generated REST clients.
+func IsGoogleCall(path, name string) bool {
+	return strings.HasSuffix(name, "Call.Do") && Under(path, "google.golang.org/api")
+}

@@ -64,7 +64,7 @@ var (
 	Cleanup Vocabulary = set("shutdown", "close", "stop", "rollback", "unlock", "release", "cleanup", "clean", "kill",
 		"abort", "cancel", "flush", "teardown", "terminate", "revoke", "deregister", "unregister", "disconnect", "drain",
 		"undo", "revert", "compensate", "finalize", "destroy", "resign", "unsubscribe", "nack", "ack", "detach", "detached", "audit",
-		"delete", "deletion", "remove", "logout")
+		"delete", "deletion", "remove", "logout", "commit")
 	// Lifetime names a function whose context lasts as long as what it sets up or runs.
 	Lifetime Vocabulary = set("new", "run", "start", "serve", "init", "initialize", "setup", "main", "bootstrap", "provision")
 	// Polling names a wait for a state.
@@ -91,8 +91,7 @@ var (
 		"pay", "payment", "payments", "payout", "payouts", "refund", "refunds", "transfer", "transfers", "invoice", "invoices", "withdraw",
 		"deposit", "credit", "debit", "capture", "billing", "ledger", "ship", "shipment", "shipments")
 	// Creating names one that makes or sends something.
-	Creating Vocabulary = set("create", "insert", "submit", "enqueue", "place", "issue", "notify", "notification", "email", "mail", "sms",
-		"webhook", "deliver", "comment", "ticket")
+	Creating Vocabulary = set("create", "insert", "submit", "enqueue", "place", "issue", "email", "mail", "sms", "comment", "ticket")
 	// Adding names a change that accumulates.
 	Adding Vocabulary = set("add", "append", "increment", "decrement", "adjust", "credit", "debit", "charge", "top", "balance")
 	// Waiting names a call that may block to pace its caller.

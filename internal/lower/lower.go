@@ -68,7 +68,7 @@ func Package(in Input) *ir.Package {
 		for _, decl := range file.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && decl.Name.Name != "_" {
 				if fn := built.Prog.FuncValue(p.Info.Defs[decl.Name].(*types.Func)); fn != nil {
-					p.function(fn)
+					p.declaration(file, decl, fn)
 				}
 			}
 		}
@@ -86,6 +86,20 @@ func Package(in Input) *ir.Package {
 	})
 	p.inheritTraits()
 	return p.out
+}
+
+// declaration lowers a declared function and its closures.
+func (p *packager) declaration(file *ast.File, decl *ast.FuncDecl, fn *ssa.Function) {
+	before := len(p.out.Functions)
+	p.function(fn)
+	added := p.out.Functions[before:]
+	// Reading comments takes time, and only a function with a loop, a context or a client has anything to explain.
+	if !p.Dependency && slices.ContainsFunc(added, func(f *ir.Function) bool { return f.Is(ir.Loops | ir.Modeled | ir.Sends) }) {
+		meant := remarks(file, decl)
+		for _, f := range added {
+			f.Traits |= meant
+		}
+	}
 }
 
 // selectSyntax returns the files, in order of name, without the bodies that are not to be read.

@@ -37,6 +37,8 @@ type Amount struct {
 	Overflows bool
 	// MayBeStop is set if it may be backoff.Stop, and nothing has checked.
 	MayBeStop bool
+	// Ticks is set if it is the period of a ticker.
+	Ticks bool
 	// Xor is where ^ stands for a power.
 	Xor *Place
 }

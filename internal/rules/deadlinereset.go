@@ -108,13 +108,16 @@ func (j *judge) reset(verdicts []verdict, run *model.Run, ctx *model.Context, us
 	if root.Origin == model.Uncancel && !onlyReads(run, ctx) {
 		return verdicts // WithoutCancel says that the work is meant to finish
 	}
+	if root.At.Func.Is(ir.MeansToDetach) && root.Origin != model.Implicit || j.onlySpawned(hand.Func) {
+		return verdicts
+	}
 	made := root.At
 	if root.Stored {
 		made = cmp.Or(j.inHome(use), use)
 	}
 	if isFarOrForeign(root, made, use, hand) || !samePackage(hand.Func, run.Func) || made.AfterDone || cleansUp(use, hand.Frame) || cleansUp(made, hand.Frame) || onError(made, hand.Frame) ||
 		root.Stored && ctx.CanEnd() && ctx.Deadline() != model.Yes || ctx.CanEnd() && outlives(run, ctx) || use.AfterDone ||
-		ctx.Deadline() == model.Yes && standsAlone(made, hand) || made.Hand == nil && j.onlyGetsBackground(hand.Func, farthestCaller) {
+		ctx.Deadline() == model.Yes && standsAlone(made, hand) || made.Hand == nil && j.onlyGetsBackground(hand.Func) {
 		return verdicts
 	}
 	return append(verdicts, verdict{

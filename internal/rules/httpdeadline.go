@@ -13,7 +13,7 @@ import (
 // httpDeadline reports an HTTP call with neither a client timeout nor a context deadline.
 func httpDeadline(j *judge, run *model.Run) (verdicts []verdict) {
 	for _, c := range run.Calls {
-		if (c.Protocol == known.HTTP || c.OverHTTP) && !streams(c) && !relays(c) && !isFallback(run, c) {
+		if (c.Protocol == known.HTTP || c.OverHTTP) && !streams(c) && !relays(c) && !j.meantToWait(c) && !isFallback(run, c) {
 			verdicts = j.unlimited(verdicts, finding.HTTPDeadline, c, "set a Timeout on the client or a deadline on the context")
 		}
 	}

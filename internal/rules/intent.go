@@ -120,3 +120,10 @@ func waitsForEvent(c *model.Call) bool { return known.Blocking.Starts(c.Method) 
 func relays(c *model.Call) bool {
 	return c.Built == nil && c.Protocol == known.HTTP && c.Context.Any(func(step *model.Context) bool { return step.Origin == model.Served })
 }
+
+// meantToWait reports whether the comments on a call's function, or on its client's, say that it has no timeout on purpose.
+func (j *judge) meantToWait(c *model.Call) bool {
+	return slices.ContainsFunc([]*model.Place{j.nearestOwn(c.At), j.nearestOwn(c.Client)}, func(p *model.Place) bool {
+		return p != nil && p.Func.Is(ir.MeansToWait)
+	})
+}

@@ -18,6 +18,9 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 	if r.Requeues || !passedOn && (hand == nil || r.Library != "" || cleansUp(r.At, hand.Frame) || hand.Frame != r.At.Frame && ignoresContext(hand.Func)) {
 		return nil
 	}
+	if hand != nil && j.onlyGetsBackground(hand.Func) {
+		return nil
+	}
 	deaf := func(w model.Wait) bool {
 		// A wait that watches the call's own context is right, even if a caller has reset that context.
 		return !w.Stoppable && !slices.ContainsFunc(w.Watches, func(watched *model.Context) bool {

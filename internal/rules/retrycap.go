@@ -13,9 +13,12 @@ import (
 // retryCap reports a retry with a path back on which nothing bounds the attempts or the total time.
 func retryCap(j *judge, r *model.Retry) *verdict {
 	retried := slices.Concat(r.Retried(), r.OnSentinels)
-	i := slices.IndexFunc(retried, (*model.Outcome).Endless)
+	// Where only the body of an answer leads back, the server says when to stop.
+	i := slices.IndexFunc(retried, func(o *model.Outcome) bool {
+		return o.Endless() && (!o.Doubtful || !o.Fault.IsStatus() || o.Named && !o.Fault.Permanent())
+	})
 	counted := slices.ContainsFunc(retried, func(o *model.Outcome) bool { return o.Counted })
-	if i < 0 || consumes(r) && len(r.At.Func.Results) == 0 || r.Brokered || r.Library != "" && r.Call.Service == r.Library {
+	if i < 0 || consumes(r) && len(r.At.Func.Results) == 0 || j.ownFrame(r.At).Func.Is(ir.MeansToInsist) && !counted || r.Brokered || r.Library != "" && r.Call.Service == r.Library {
 		return nil
 	}
 	o := retried[i]
@@ -60,7 +63,7 @@ func (j *judge) keepsLinkUp(r *model.Retry, o *model.Outcome, ctx *model.Context
 	}
 	for place := range r.At.Outward() {
 		unwaited := place.Entry == model.Spawned && !place.Joined || place.Entry == model.Detached && place.Caller != nil
-		if unwaited && (o.Stoppable || ctx != nil || links) {
+		if unwaited && (o.Stoppable || ctx != nil || links || j.inOtherHelper(r)) {
 			return true
 		}
 	}

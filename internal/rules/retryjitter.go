@@ -11,7 +11,7 @@ import (
 
 // retryJitter reports a retry whose wait is the same for every client.
 func retryJitter(j *judge, r *model.Retry) *verdict {
-	if !meetsOutages(r) || consumes(r) || j.inOtherHelper(r) && !choosesWait(r) {
+	if !meetsOutages(r) || consumes(r) || ticks(r) || j.inOtherHelper(r) && !choosesWait(r) {
 		return nil
 	}
 	for _, o := range r.Retried() {
@@ -46,4 +46,9 @@ func meetsOutages(r *model.Retry) bool {
 	return slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool {
 		return !o.Fault.Permanent() && (!o.Doubtful || o.Named || o.Fault == model.Failed && !particular)
 	})
+}
+
+// ticks reports whether a loop checks on a ticker for as long as it takes, as a poll does.
+func ticks(r *model.Retry) bool {
+	return slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool { return !o.Counted && len(o.Waits) > 0 && o.Waits[0].Amount.Ticks })
 }

@@ -49,5 +49,5 @@ func retryPermanent(j *judge, r *model.Retry) *verdict {
 
 // insists reports whether background work is sent until it is accepted, so that someone can mend the cause and nothing is lost.
 func insists(r *model.Retry, o *model.Outcome) bool {
-	return o.Endless() && !o.Named && paced(o) && (o.Stoppable || len(o.Watches) > 0 && !slices.Contains(r.At.Inward()[0].Func.Results, ir.Error))
+	return r.At.Func.Is(ir.MeansToInsist) && !o.Named || o.Endless() && !o.Named && paced(o) && (o.Stoppable || len(o.Watches) > 0 && !slices.Contains(r.At.Inward()[0].Func.Results, ir.Error))
 }

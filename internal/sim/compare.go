@@ -64,6 +64,9 @@ func (m *machine) compare(op token.Token, x, y *value) *value {
 			}
 			m.sawStatus(equality && x.lo == x.hi && x.lo == y.lo && (x.lo >= 100 || !fault.IsStatus()))
 		}
+		if m.probe != nil && x.lo < x.hi && x.hi == http.StatusPartialContent && equality && y.lo != y.hi {
+			return boolean(op == token.EQL) // the status that a caller expects is that of a success
+		}
 		if m.probe != nil && x.lo < x.hi && x.hi == http.StatusPartialContent && y.lo == y.hi && x.lo <= y.lo && y.lo <= x.hi {
 			// A success has whichever 2xx status the code first expects.
 			expected := x.lo

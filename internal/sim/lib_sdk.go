@@ -222,3 +222,11 @@ func (m *machine) deliverMessages(c *call, result *value) *value {
 	}
 	return result
 }
+
+// googleCall sends a request that a builder has made, with whatever context that was given.
+func googleCall(m *machine, c *call) *value {
+	remote := m.describe(c, known.Cloud, c.arg(0))
+	_, member := ir.Split(c.name)
+	remote.Method = strings.TrimSuffix(member, "Call.Do")
+	return m.answerTo(c, m.send(remote, m.newContext(model.Untraced)))
+}

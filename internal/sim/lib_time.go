@@ -55,10 +55,11 @@ func (m *machine) timerChannel(delay *value, ticks bool) *value {
 		m.probe.timer = m.here()
 	}
 	channel := m.allocate(ir.Chan, zeroes[ir.Chan])
-	m.put(channel, channelDelay, delay)
 	if ticks {
+		delay = delay.tainted(ticking)
 		m.put(channel, periodic, yes)
 	}
+	m.put(channel, channelDelay, delay)
 	return channel
 }
 

@@ -51,6 +51,8 @@ func (p *Program) model(c *code) native {
 		return func(m *machine, c *call) *value { return m.plainCall(c, protocol, c.arg(0)) }
 	}
 	switch {
+	case known.IsGoogleCall(c.path, c.name):
+		return googleCall
 	case known.Under(c.path, known.Resty...):
 		return restyFallback
 	case known.Under(c.path, "math/rand", "crypto/rand"):

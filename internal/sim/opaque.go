@@ -374,7 +374,7 @@ func (m *machine) noteUnknownWait(c *call) {
 	if m.probe == nil && c.arg(-1).class == ir.Duration && len(c.Results) == 0 {
 		m.timers++
 	}
-	if m.probe == nil || known.Observer(ir.PathOf(c.name)) || isLogging(ir.Base(c.name)) {
+	if m.probe == nil || known.Observer(ir.PathOf(c.name)) || isLogging(ir.Base(c.name)) || known.ContextSetters[ir.Base(c.name)] {
 		return
 	}
 	m.probe.out.Changed = m.probe.out.Changed || m.probe.failing()

@@ -122,7 +122,9 @@ func (t *trial) try(retry *model.Retry, fault model.Fault) {
 			t.out.Incomplete = true
 			return
 		}
-		if !p.repeats(resumes) || retry.Periodic && len(p.out.Waits) > 0 {
+		// A loop that goes on after a success, and never looks at the status, takes this failure for one.
+		unnoticed := resumes && fault.IsStatus() && !p.out.SawStatus && !p.sawInside && !p.requeued
+		if unnoticed || !p.repeats(resumes) || retry.Periodic && len(p.out.Waits) > 0 {
 			p.out.Sends = p.out.Sends[:min(1, len(p.out.Sends))]
 		}
 		t.sawStatus = t.sawStatus || p.out.SawStatus || p.sawInside

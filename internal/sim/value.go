@@ -80,6 +80,7 @@ const (
 	instance                     // what a field of one particular object holds
 	stop                         // may be backoff.Stop
 	digest                       // the hash of something that is no key
+	ticking                      // the period of a ticker
 	observing                    // made by a library that only logs, counts or traces
 
 	// flows are the taints that pass through any computation.
@@ -317,7 +318,7 @@ func (v *value) amount() model.Amount {
 	a := model.Amount{
 		Min: v.lo, Max: v.hi, ID: v.id, Opaque: v.kind != number || v.has(lost|response) && v.lo != v.hi || v.has(clock) && !v.has(chosen) && v.hi == infinity,
 		Random: v.has(random), FromServer: v.has(serverWait), Truncated: v.has(truncated), Chosen: v.has(chosen), MayBeStop: v.has(stop) && v.lo < 0,
-		Growing: v.has(grows) && v.hi >= math.MaxInt64, Overflows: v.has(overflows) && v.lo < 0,
+		Growing: v.has(grows) && v.hi >= math.MaxInt64, Overflows: v.has(overflows) && v.lo < 0, Ticks: v.has(ticking),
 	}
 	if name, ok := v.extra.(parameterName); ok {
 		a.Parameter = string(name)

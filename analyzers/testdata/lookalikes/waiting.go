@@ -2,6 +2,7 @@ package lookalikes
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"log"
@@ -96,5 +97,52 @@ func KeepLinked(addr string, use func(net.Conn)) {
 			return
 		}
 		time.Sleep(pace.Delay(attempt))
+	}
+}
+
+// A check on a ticker is a poll.
+func Installed(ctx context.Context) error {
+	ticker := time.NewTicker(10 * time.Minute)
+	defer ticker.Stop()
+	for web.Get(ctx, "https://fleet.example/mesh") != nil {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// The loop never looks at the status, and the next page is all that it goes back for.
+func Departments() error {
+	for token := ""; ; {
+		resp, err := web.Client.Get("https://staff.example/departments?page=" + token)
+		if err != nil {
+			return err
+		}
+		var page struct {
+			More bool
+			Next string
+		}
+		if err := json.NewDecoder(resp.Body).Decode(&page); err != nil || !page.More {
+			return err
+		}
+		token = page.Next
+	}
+}
+
+// The server says in its answer whether to go on.
+func DeviceToken() error {
+	for {
+		resp, err := web.Client.Get("https://id.example/device")
+		if err != nil || resp.StatusCode == http.StatusOK {
+			return err
+		}
+		var answer struct{ Error string }
+		if json.NewDecoder(resp.Body).Decode(&answer); answer.Error != "authorization_pending" {
+			return errors.New(answer.Error)
+		}
+		time.Sleep(pace.Delay(5))
 	}
 }

@@ -1,0 +1,41 @@
+package lower
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// remarks returns what the comments in and above a declaration say that it is meant to do.
+func remarks(file *ast.File, decl *ast.FuncDecl) (traits ir.Trait) {
+	start := decl.Pos()
+	if decl.Doc != nil {
+		start = decl.Doc.Pos()
+	}
+	first, _ := slices.BinarySearchFunc(file.Comments, start, func(group *ast.CommentGroup, pos token.Pos) int { return cmp.Compare(group.Pos(), pos) })
+	var text string
+	for _, group := range file.Comments[first:] {
+		if group.Pos() > decl.End() {
+			break
+		}
+		for _, comment := range group.List {
+			text += comment.Text[len("//"):]
+		}
+	}
+	text = strings.ReplaceAll(text, "\n", " ")
+	if known.Detaching.MatchString(text) {
+		traits |= ir.MeansToDetach
+	}
+	if known.Insisting.MatchString(text) {
+		traits |= ir.MeansToInsist
+	}
+	if known.Lingering.MatchString(text) {
+		traits |= ir.MeansToWait
+	}
+	return traits
+}
