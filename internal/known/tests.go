@@ -19,15 +19,15 @@ var (
 	notTestFolder = regexp.MustCompile(`^(la|con|at|pro|de|fas|grea|shor|smar|hot|speed|back|pen|ab)test`)
 )
 
-// InTestFolder reports whether a path within a module leads through a folder of test programs or their helpers.
+// InTestFolder reports whether a path within a module leads through a folder of test programs, their helpers or developers' scripts.
 func InTestFolder(path string) bool {
-	// Further down, "integration" is more often a feature.
-	return Under(path, "integration") || slices.ContainsFunc(strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '-' }), func(name string) bool {
+	// Further down, these are more often features.
+	return Under(path, "integration", "scripts", "hack") || slices.ContainsFunc(strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '-' }), func(name string) bool {
 		return testFolder.MatchString(name) && !notTestFolder.MatchString(name)
 	})
 }
 
-var sampleFolder = regexp.MustCompile(`(^|/)(_?examples?|samples?|demos?|scripts|hack)($|/)`)
+var sampleFolder = regexp.MustCompile(`(^|/)(_?examples?|samples?|demos?)($|/)`)
 
-// InSampleFolder reports whether a path within a module leads through a folder whose programs are only shown, or run by its developers.
+// InSampleFolder reports whether a path within a module leads through a folder whose programs are only shown.
 func InSampleFolder(path string) bool { return sampleFolder.MatchString(path) }

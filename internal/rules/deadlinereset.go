@@ -50,6 +50,8 @@ func (j *judge) wantsContext(c *model.Call, hand *model.Place) bool {
 	switch {
 	case c.Expired != nil || c.Protocol == assumed || c.Protocol == "" || c.Protocol == known.Dial && !c.Blocking && implicit:
 		return false
+	case c.Protocol == known.SQL && c.Method == "Commit":
+		return false // cut short, it leaves the outcome unknown
 	case c.Protocol == known.SQL && implicit:
 		// A transaction or statement has the context that it began with, and a helper without one is a matter of style.
 		return c.At.Frame == hand.Frame && !strings.Contains(c.At.Instr.Name, ".Tx.") && !strings.Contains(c.At.Instr.Name, ".Stmt.") && !j.isLocal(c)

@@ -39,6 +39,13 @@ func aboveTransports(c *model.Call) *model.Call {
 	return &moved
 }
 
+// lasts reports whether the context that a place passes on serves more than one call of it: a loop, a goroutine or a service.
+func lasts(c *model.Call, from *model.Place) bool {
+	return c.Context.CanEnd() || inGoroutine(c.At) || slices.ContainsFunc(c.Loops, func(loop *model.Place) bool {
+		return loop.Depth > from.Depth && len(loop.Func.Results) == 0
+	})
+}
+
 // unlimited adds a verdict if nothing bounds a call or, under strict, if nothing can be shown to.
 func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure string) []verdict {
 	c = aboveTransports(c)
@@ -82,7 +89,7 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 	if root.At != nil && root.Origin != model.Served {
 		v.cause = root.At.Instr
 		// A context that is made for this call is where the deadline belongs. One for the whole process is not.
-		if at := inFunction(c.At, root.At.Func); at != nil && j.isHome(at) && !c.Context.CanEnd() && root.Origin != model.Implicit {
+		if at := inFunction(c.At, root.At.Func); at != nil && j.isHome(at) && root.Origin != model.Implicit && !lasts(c, at) {
 			v.at = at
 		}
 	}

@@ -110,7 +110,7 @@ func (j *judge) isLocal(c *model.Call) bool {
 
 // streams reports whether an HTTP call is meant to stay open.
 func streams(c *model.Call) bool {
-	return c.Stream || known.Streaming.In(c.URL) || named(c.At, nil, known.Streaming.In)
+	return c.Stream || c.BodyKept && !c.BodyClosed || known.Streaming.In(c.URL) || named(c.At, nil, known.Streaming.In)
 }
 
 // waitsForEvent reports whether an RPC is one that is meant to block until something happens.

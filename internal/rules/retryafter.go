@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -23,7 +24,9 @@ func retryAfter(j *judge, r *model.Retry) *verdict {
 		}
 		faults = append(faults, fault)
 	}
-	if len(faults) == 0 || j.inOtherHelper(r) && readsResponses(j.Package(j.nearestOwn(r.At).Func.Name)) {
+	// A dependency's client may keep the headers to itself.
+	hidden := j.madeByLibrary(r.Call) && !j.isOwn(r.Call.At) && r.Library == "" && !known.IsRetryLibrary(ir.PathOf(r.Call.At.Func.Name))
+	if len(faults) == 0 || hidden || j.inOtherHelper(r) && readsResponses(j.Package(j.nearestOwn(r.At).Func.Name)) {
 		return nil
 	}
 	return j.ofPolicy(r, &verdict{

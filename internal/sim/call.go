@@ -165,6 +165,9 @@ func (m *machine) callNamed(c *call, bindings []*value) *value {
 		return m.skip(target, c, bindings)
 	}
 	if loop := m.recursionOf(target, c.args); loop != nil {
+		if m.restartsInBackground(loop, c) {
+			return m.results(c, m.tick(), lost)
+		}
 		return m.recur(loop, c)
 	}
 	result := m.enter(target, c.args, bindings, c.entry)

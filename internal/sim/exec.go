@@ -207,6 +207,9 @@ func (m *machine) execute(f *frame, in *ir.Instr, args []*value) *value {
 		return m.load(args[0], in.Class).tainted(args[0].taint & moved)
 	case ir.Store:
 		m.checkFieldUnit(args[0], args[1])
+		if args[0].kind == pointer && args[0].cell.slot.owner != "" {
+			keepBody(args[1])
+		}
 		m.store(args[0], m.statedTimeout(in, args[0], args[1]))
 	case ir.FieldAddr:
 		if m.probe.failing() && args[0].kind == null && in.Type == "net/http.Response" {

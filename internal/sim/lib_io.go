@@ -116,6 +116,21 @@ func (m *machine) touchBody(v *value) {
 	}
 }
 
+func keepBody(v *value) {
+	if sent, ok := extraOf[*model.Call](v); ok {
+		sent.BodyKept = true
+	}
+}
+
+// noteReaderOfBody records that unseen code makes an object of a response's body, which may read it for as long as it lives.
+func noteReaderOfBody(c *call) {
+	if len(c.Results) > 0 && c.Results[0] == ir.Pointer {
+		for _, arg := range c.args {
+			keepBody(arg)
+		}
+	}
+}
+
 func rewind(m *machine, c *call) *value {
 	if flag := m.spentFlag(c.args[0]); flag != nil {
 		m.set(flag, no)
@@ -204,6 +219,10 @@ func init() {
 	define("encoding/json", "Marshal MarshalIndent", func(m *machine, c *call) *value {
 		return tupleOf(m.snapshot(c.args[0]), m.guessError(c.to(c.name, nil), nil, 0, 0))
 	})
+	define("bufio", "NewReader NewReaderSize", func(m *machine, c *call) *value {
+		keepBody(c.args[0])
+		return m.guess(c, nil)
+	})
 	define("bufio", "NewScanner", func(m *machine, c *call) *value {
 		// A body that is read line by line may never end.
 		if sent, ok := extraOf[*model.Call](c.args[0]); ok && sent.Method == http.MethodGet {
@@ -219,7 +238,12 @@ func init() {
 	define("io", "ReadAll", readAll)
 	define("io/ioutil", "ReadAll", readAll)
 	harmless := func(m *machine, c *call) *value { return m.results(c, m.tick(), c.args[0].taint&flows|outside) }
-	define("io", "Closer.Close wrapper.Close", harmless)
+	define("io", "Closer.Close wrapper.Close", func(m *machine, c *call) *value {
+		if sent, ok := extraOf[*model.Call](c.args[0]); ok {
+			sent.BodyClosed = true
+		}
+		return harmless(m, c)
+	})
 	define("os.File", "Close Stat Name", harmless)
 	define("bytes", "Buffer.Len Reader.Len Reader.Size", harmless)
 	define("strings", "Reader.Len Reader.Size", harmless)

@@ -149,7 +149,7 @@ func (m *machine) sendSDK(sdk *known.SDK, c *call) *value {
 	if client.unseen {
 		attempts = 1
 	}
-	ctx := m.contextAmong(c.args)
+	ctx := m.contextOfSDKCall(sdk, c)
 	key := m.keyOfSDKCall(sdk, c)
 	p := policy{
 		name: sdk.Name, cure: sdk.Cure, configured: client.at, attempts: constant(ir.Int, attempts),
@@ -171,6 +171,24 @@ func (m *machine) sendSDK(sdk *known.SDK, c *call) *value {
 		return m.useRedisStore(c, result)
 	}
 	return m.deliverMessages(c, result)
+}
+
+// contextOfSDKCall returns the context that a call is sent under, which its request or its parameters may hold.
+func (m *machine) contextOfSDKCall(sdk *known.SDK, c *call) *contextNode {
+	// A pipeline only queues a command, and sends it under the context of Exec.
+	queued := strings.HasSuffix(c.instr.Type, ".Pipeliner") && ir.Base(c.name) != "Exec"
+	ctx := m.contextAmong(c.args)
+	if ctx.Origin == model.Implicit {
+		m.reach(c.arg(-1), "", 2, func(_ string, v *value) {
+			if v.class == ir.Context && v.kind != null {
+				ctx = m.context(v)
+			}
+		})
+	}
+	if queued || ctx.Origin == model.Implicit && !sdk.NoContext {
+		return m.newContext(model.Untraced)
+	}
+	return ctx
 }
 
 // keyOfSDKCall returns the key that a write carries: the caller's, or one that the SDK makes for each call.

@@ -283,6 +283,19 @@ func (m *machine) recursionOf(target *code, args []*value) *activation {
 	return nil
 }
 
+// restartsInBackground reports whether a recursion leads through a goroutine with a loop of its own, such as one that reconnects.
+func (m *machine) restartsInBackground(loop *activation, c *call) bool {
+	if loop.frame == nil {
+		return false
+	}
+	for f := m.frame; f != loop.frame; f = f.parent {
+		if f.Entry == model.Spawned && !f.Func.Is(ir.Closure) && f.Func.Is(ir.Loops) {
+			return true
+		}
+	}
+	return c.entry == model.Spawned && loop.frame.Func.Is(ir.Loops)
+}
+
 // sameRole reports whether an argument of a recursive call is no other operation, and no inner part of a decorator.
 func sameRole(a, b *value) bool {
 	if a.kind == boxed && b.kind == boxed && a.class != ir.Error {

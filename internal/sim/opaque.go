@@ -85,6 +85,7 @@ func (m *machine) skip(target *code, c *call, bindings []*value) *value {
 	for _, arg := range c.args {
 		m.handOver(arg)
 	}
+	noteReaderOfBody(c)
 	id, t, made := m.identity(c.name, c.args)
 	if target.fn.Is(ir.Dynamic | ir.Modeled) {
 		m.noteUnknownWait(c)
@@ -213,6 +214,7 @@ func (m *machine) guess(c *call, callee *value) *value {
 	if !standard {
 		t |= lost
 		m.noteUnknownWait(c)
+		noteReaderOfBody(c)
 	} else if strings.HasPrefix(base, "Accept") {
 		m.wait(m.untilEvent(), nil, true)
 	}

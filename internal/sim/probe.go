@@ -231,7 +231,8 @@ func (p *probe) mayEnd(why reason, attempts int) {
 		out.Bounded = true
 	}
 	if !p.late && attempts <= 1 {
-		out.Doubtful = out.Doubtful || why.cause&response != 0
+		// What is neither a setting, a count nor the clock can only be something about the failure.
+		out.Doubtful = out.Doubtful || why.cause&response != 0 || why.cause&(outside|lost|counter|clock) == 0
 		out.Optional = out.Optional || why.cause&(outside|lost) != 0 && why.cause&clock == 0
 	}
 }

@@ -2,8 +2,10 @@ package lookalikes
 
 import (
 	"context"
+	"errors"
 	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -159,4 +161,23 @@ func (c *Cluster) Ask(target *url.URL) (err error) {
 func PerAttempt(timeout time.Duration) error {
 	client := &http.Client{Timeout: timeout}
 	return pace.Retry(context.Background(), 3, func() error { return web.Via(context.Background(), client, levels) })
+}
+
+type refusal struct{ *http.Response }
+
+func (r refusal) Error() string { return r.Status }
+
+// Whether a refusal is a net.Error is not known, so neither is whether a 404 is retried.
+func Embedded() (err error) {
+	for attempt := range 5 {
+		var resp *http.Response
+		if resp, err = web.Client.Get(levels); err == nil && resp.StatusCode != http.StatusOK {
+			err = refusal{resp}
+		}
+		if _, again := errors.AsType[net.Error](err); !again {
+			break
+		}
+		time.Sleep(pace.Delay(attempt))
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package lookalikes
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"time"
@@ -32,4 +33,25 @@ func NewPromptWrapper() *wrapper  { return &wrapper{&http.Client{Timeout: time.S
 
 func (w *wrapper) Submit(url string, body io.Reader) (*http.Response, error) {
 	return w.client.Post(url, "text/plain", body)
+}
+
+type Camera struct{ frames io.Reader }
+
+// The body is kept and read for as long as the camera runs.
+func OpenCamera(url string) (*Camera, error) {
+	resp, err := http.Get(url)
+	if err != nil {
+		return nil, err
+	}
+	return &Camera{resp.Body}, nil
+}
+
+// The context is that of the whole job, so the deadline belongs at the call.
+func Nightly(url string) { exportEachDay(context.Background(), url) }
+
+func exportEachDay(ctx context.Context, url string) {
+	for range time.Tick(24 * time.Hour) {
+		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+		http.DefaultClient.Do(req) // want `^httpdeadline: `
+	}
 }

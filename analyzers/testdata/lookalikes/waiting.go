@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"log"
 	"net"
@@ -144,5 +145,27 @@ func DeviceToken() error {
 			return errors.New(answer.Error)
 		}
 		time.Sleep(pace.Delay(5))
+	}
+}
+
+type peer struct{ url string }
+
+func (p *peer) call() error {
+	err := web.Load(p.url)
+	if err != nil {
+		go p.rejoin()
+	}
+	return err
+}
+
+// A failed call starts this again, which is no further attempt of that call.
+func (p *peer) rejoin() {
+	for attempt := 0; ; attempt++ {
+		if conn, err := net.Dial("tcp", p.url); err == nil {
+			go io.Copy(io.Discard, conn)
+			p.call()
+			return
+		}
+		time.Sleep(pace.Delay(attempt))
 	}
 }
