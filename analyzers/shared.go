@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/check"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/summary"
 )
 
@@ -57,8 +58,7 @@ func sourceOf(pass *analysis.Pass) summary.Source {
 	}
 	// Outside any module, the go command's rule applies: a standard path starts with an element that has no dot.
 	// Files named on the command line are in no module either.
-	first, _, _ := strings.Cut(source.Path, "/")
-	source.Standard = !strings.Contains(first, ".") && !strings.HasPrefix(first, "command-line-arguments")
+	source.Standard = ir.Standard(source.Path) && !strings.HasPrefix(source.Path, "command-line-arguments")
 	return source
 }
 

@@ -30,7 +30,7 @@ type Op uint8
 // The operations follow those of go/ssa.
 const (
 	Unknown   Op = iota
-	Alloc        // Type; Index is an array's length, or 1 for a new struct; Name is the variable
+	Alloc        // Type; Index is 1 for a new struct
 	Load         // address
 	Store        // address, value
 	FieldAddr    // pointer; Name of struct Type

@@ -72,11 +72,9 @@ func (f *Function) References(visit func(name string)) {
 			visit(c.Text)
 		}
 	}
-	for b := range f.Blocks {
-		for i := range f.Blocks[b].Instrs {
-			if in := &f.Blocks[b].Instrs[i]; in.Name != "" && (in.Op == Call || in.Op == MakeFunc || in.Op == Bind) {
-				visit(in.Name)
-			}
+	for in := range f.Instrs() {
+		if in.Name != "" && (in.Op == Call || in.Op == MakeFunc || in.Op == Bind) {
+			visit(in.Name)
 		}
 	}
 }

@@ -1,10 +1,12 @@
 package lower
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 )
 
 // inheritTraits passes traits from callees to callers until nothing changes.
@@ -123,4 +125,55 @@ func middlewareTraits(fn *ir.Function) ir.Trait {
 		return ir.SetsCallDeadline
 	}
 	return 0
+}
+
+// noteCallee gives the function the traits that follow from a call of a library.
+func (b *builder) noteCallee(callee *types.Func, more *ir.More) {
+	traits, ok := b.calleeTraits[callee]
+	if !ok {
+		traits = b.libraryTraits(callee)
+		b.calleeTraits[callee] = traits
+	}
+	switch more.Shape {
+	case ir.SendsHTTP, ir.GRPCUnary, ir.GRPCStream, ir.ConnectCall:
+		traits |= ir.Sends | ir.Requests
+	case ir.NewGRPCStub, ir.NewConnectStub, ir.NewTwirpStub:
+		traits |= ir.Modeled | ir.Builds
+	}
+	if b.out.Traits |= traits; traits&ir.Sends != 0 {
+		b.senders[b.funcName(callee.Origin())] = true
+	}
+	if name := b.funcName(callee); known.Watched(name) && !b.out.Is(ir.InTest) && !slices.Contains(b.packager.out.Calls, name) {
+		b.packager.out.Calls = append(b.packager.out.Calls, name)
+	}
+}
+
+func (p *packager) libraryTraits(callee *types.Func) (traits ir.Trait) {
+	if callee.Pkg() == nil {
+		return 0
+	}
+	path, name := callee.Pkg().Path(), p.funcName(callee.Origin())
+	params := callee.Signature().Params()
+	takesContext := params.Len() > 0 && p.class(params.At(0).Type()) == ir.Context
+	switch {
+	case p.Declared(name):
+		return ir.Sends | ir.Requests | ir.MayRetry
+	case known.Sends(path, name, takesContext):
+		if traits = ir.Sends; known.Remote[name] == "" {
+			traits |= ir.Requests
+		}
+		if known.SDKOf(path) != nil || known.Under(path, known.Resty...) {
+			traits |= ir.MayRetry
+		}
+	case known.Modeled(path, name):
+		if traits = ir.Modeled; slices.ContainsFunc(p.classes(callee.Signature().Results()), ir.Class.Reference) && path != "time" {
+			traits |= ir.Builds
+		}
+	case path == "sync/atomic", path == "io", path == "sync":
+		return ir.Writes
+	}
+	if !p.Dependency && (known.Restarts[name] || traits&ir.Sends != 0 && !takesContext) {
+		traits |= ir.Restarts
+	}
+	return traits
 }

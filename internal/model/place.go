@@ -56,6 +56,17 @@ func (p *Place) Outward() iter.Seq[*Place] {
 	}
 }
 
+// OutTo is Outward up to and including a frame. With nil it goes all the way.
+func (p *Place) OutTo(outermost *Frame) iter.Seq[*Place] {
+	return func(yield func(*Place) bool) {
+		for step := range p.Outward() {
+			if !yield(step) || step.Frame == outermost {
+				return
+			}
+		}
+	}
+}
+
 // Inward returns the calls that led to the place, outermost first, and then the place.
 func (p *Place) Inward() []*Place {
 	places := slices.Collect(p.Outward())

@@ -8,6 +8,7 @@ import (
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/retrymap/observe"
 )
 
 // This file says whose code a place is, and which package can cure a retry.
@@ -94,14 +95,7 @@ func entryInto(library string, p *model.Place) *model.Place {
 }
 
 // nearestOwn returns the innermost place of a chain that is in the user's code, or nil.
-func (j *judge) nearestOwn(p *model.Place) *model.Place {
-	for place := range p.Outward() {
-		if j.isOwn(place) {
-			return place
-		}
-	}
-	return nil
-}
+func (j *judge) nearestOwn(p *model.Place) *model.Place { return observe.Own(j, p) }
 
 // inOtherHelper reports whether a retry is set up by another of the user's packages, which all its callers share.
 func (j *judge) inOtherHelper(r *model.Retry) bool {

@@ -81,7 +81,7 @@ func (j *judge) breaches(run *model.Run, frame *model.Frame, terms contract.Cont
 // sent names a call by the user's function that makes it, which need not be in the package that wires it.
 func (j *judge) sent(c *model.Call) string {
 	name, _, _ := strings.Cut(j.operation(c), " in ")
-	return name + " in " + ir.Base(cmp.Or(observe.Own(j, c.At), c.At).Func.Name)
+	return name + " in " + ir.Base(cmp.Or(j.nearestOwn(c.At), c.At).Func.Name)
 }
 
 func (j *judge) sendsBreaches(path observe.Path, most int64) (breaches []breach) {

@@ -61,30 +61,6 @@ func (p promised) client() httpClient {
 	return httpClient{limit: answer(p.AddsDeadline), addsKey: p.AddsKey}
 }
 
-// pause returns a wait of unknown length up to a ceiling.
-func (m *machine) pause(ceiling float64, jitter bool) *value {
-	wait := m.fresh(ir.Duration, hasUnit)
-	if wait.lo, wait.hi = 1, ceiling; jitter {
-		wait.taint |= random
-	}
-	return wait
-}
-
-func retriesErrors(result *value) *value {
-	if err := errorOf(result); err != nil {
-		return negate(compareEqual(err, nilError))
-	}
-	return no
-}
-
-// retriesTransient is the policy of a client that knows which of its failures may pass.
-func (m *machine) retriesTransient(result *value) *value {
-	if fault := m.probe.out.Fault; fault.Permanent() || fault == model.Cancelled {
-		return no
-	}
-	return retriesErrors(result)
-}
-
 func (m *machine) declaredHelper(helper settings.RetryHelper, c *call) *value {
 	i := slices.IndexFunc(c.args, func(v *value) bool { return v.class == ir.Func })
 	if i < 0 {

@@ -39,12 +39,6 @@ type ending struct {
 	to     int
 }
 
-type deferred struct {
-	call *call
-	// armed says whether the path has passed the defer statement.
-	armed *cell
-}
-
 // here returns the place of the current instruction.
 func (m *machine) here() *model.Place {
 	f := m.frame
@@ -194,10 +188,6 @@ func (m *machine) route(f *frame, to int, s *state) {
 	}
 }
 
-func onlyReturns(block *ir.Block) bool {
-	return len(block.Edges) == 0 && !slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op >= ir.Call && in.Op <= ir.CallValue })
-}
-
 // execute runs one instruction and returns its result, or nil if the path ends there.
 func (m *machine) execute(f *frame, in *ir.Instr, args []*value) *value {
 	switch in.Op {
@@ -320,30 +310,6 @@ func (m *machine) newVariable(in *ir.Instr) *value {
 		}
 	}
 	return v
-}
-
-func (m *machine) runDefers(f *frame) *value {
-	for _, d := range slices.Backward(f.defers) {
-		switch armed := d.armed.val; {
-		case armed.is(0):
-		case armed.is(1):
-			if m.run(d.call) == nil {
-				return nil
-			}
-		default:
-			m.maybe(func() *value { return m.run(d.call) })
-		}
-	}
-	return nothing
-}
-
-func (m *machine) postpone(f *frame, c *call) {
-	i := slices.IndexFunc(f.defers, func(d deferred) bool { return d.call.instr == c.instr })
-	if i < 0 {
-		i, f.defers = len(f.defers), append(f.defers, deferred{armed: &cell{val: no, role: ghost, owner: f}})
-	}
-	f.defers[i].call = c
-	m.set(f.defers[i].armed, yes)
 }
 
 // release drops what a frame no longer needs, since the places in it live on.

@@ -1,14 +1,12 @@
 package sim
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/serviceconfig"
 )
 
 const (
@@ -16,108 +14,12 @@ const (
 	connectPath = "connectrpc.com/connect"
 )
 
-// option is the result of a function of gRPC or Connect that has no model of its own, such as a dial option.
-type option struct {
-	name string
-	args []*value
-}
-
-// connection is a grpc.ClientConn.
-type connection struct {
-	target       *value
-	at           *model.Place
-	interceptors []*value
-	config       serviceconfig.Config
-	attemptLimit float64
-	blocking     bool
-	// unseen is set if an option that was lost may add a deadline.
-	unseen, addsKey bool
-	// mayRetry is set if any option is not visible, and wrapsStreams if interceptors, which are not followed, see its streams.
-	mayRetry, wrapsStreams bool
-}
-
 // stub is a generated client.
 type stub struct {
 	protocol known.Protocol
 	// via is the connection or the HTTP client.
 	via, url *value
 	unseen   bool
-}
-
-func rpcOption(m *machine, c *call) *value {
-	if result, ok := m.callByShape(c.arg(0), c); ok {
-		return result
-	}
-	if len(c.Results) != 1 || c.Results[0] != ir.Interface && c.Results[0] != ir.Func {
-		return m.callOpaque(m.code(c.name), c)
-	}
-	m.checkLimitsOf(c)
-	v := opaque(c.Results[0], mix(m.here().ID, hashText(c.name)), 0)
-	v.filled, v.extra = true, option{ir.Base(c.name), c.args}
-	return v
-}
-
-func (conn *connection) configure(v *value) {
-	present, there := presence(v, ir.Interface)
-	for _, alternative := range present.options() {
-		o, ok := extraOf[option](alternative)
-		if !ok {
-			conn.unseen = conn.unseen || !alternative.has(outside) || alternative.has(lost)
-			conn.mayRetry = true
-			continue
-		}
-		optional := func(v *value) *value {
-			if there.is(1) && present.kind != choice {
-				return v
-			}
-			return join(v, missing, reason{})
-		}
-		switch o.name {
-		case "WithUnaryInterceptor":
-			conn.interceptors[0] = optional(o.args[0])
-		case "WithChainUnaryInterceptor":
-			conn.unseen = conn.unseen || !o.args[0].only().exactList()
-			for _, interceptor := range o.args[0].only().parts {
-				conn.interceptors = append(conn.interceptors, optional(interceptor))
-			}
-		case "WithDefaultServiceConfig":
-			config, err := serviceconfig.Parse([]byte(o.args[0].text))
-			conn.config, conn.unseen = config, conn.unseen || err != nil && !o.args[0].settled()
-		case "WithStreamInterceptor", "WithChainStreamInterceptor":
-			conn.wrapsStreams = true
-		case "WithDisableRetry":
-			conn.attemptLimit = 1
-		case "WithMaxCallAttempts":
-			if n, ok := o.args[0].exact(); ok && n >= 2 && conn.attemptLimit != 1 {
-				conn.attemptLimit = n
-			}
-		case "WithBlock", "WithReturnConnectionError":
-			conn.blocking = there.is(1)
-		}
-	}
-}
-
-func dialGRPC(m *machine, c *call) *value {
-	conn := &connection{target: c.arg(-2), at: m.here(), interceptors: []*value{missing}, attemptLimit: serviceconfig.DefaultAttemptLimit}
-	options, all := variadic(c)
-	conn.unseen = !all && (c.arg(-1).has(lost) || !c.arg(-1).has(outside))
-	conn.mayRetry = !all
-	timed := !all
-	for _, v := range options {
-		conn.configure(v)
-		o, _ := extraOf[option](v)
-		timed = timed || o.name == "WithTimeout"
-	}
-	v := opaque(ir.Pointer, mix(m.fingerprint(conn.target, 1), conn.at.ID), conn.target.taint&moved)
-	v.filled, v.extra = true, conn
-	if !conn.blocking || strings.HasSuffix(c.name, "NewClient") {
-		return tupleOf(v, m.guessError(c.to(c.name, nil), nil, 0, 0))
-	}
-	dial := &model.Call{Protocol: known.Dial, Method: ir.Base(c.name), URL: conn.target.text, Target: v.id, Blocking: true, Limit: model.No}
-	if timed {
-		dial.Limit = model.Unknown
-	}
-	return tupleOf(v, m.send(dial, m.contextAmong(c.args)).err)
 }
 
 func (m *machine) newStub(c *call) *value {
@@ -251,13 +153,6 @@ func (m *machine) invokeGRPC(via *value, remote model.Call, ctx, message, option
 	return last
 }
 
-// interceptsWithDeadline reports whether the code in sight has an interceptor that a connection from outside may use.
-func (p *Program) interceptsWithDeadline() bool {
-	return slices.ContainsFunc(append(p.library.Own(), p.home), func(pkg *ir.Package) bool {
-		return slices.ContainsFunc(pkg.Functions, func(fn *ir.Function) bool { return fn.Is(ir.SetsCallDeadline) })
-	})
-}
-
 func (m *machine) sendGRPC(conn *connection, remote model.Call, ctx *contextNode, message *value, last *verdict) *value {
 	if conn.unseen {
 		remote.Limit = model.Unknown
@@ -316,47 +211,7 @@ func connInvoke(m *machine, c *call) *value {
 	return v.err
 }
 
-// codeOf is status.Code.
-func (m *machine) codeOf(err *value, depth int) *value {
-	if err.kind == null {
-		return zeroes[ir.Int]
-	}
-	var code *value
-	if err.kind == choice {
-		for _, part := range err.parts {
-			code = join(code, m.codeOf(part, depth), reason{id: err.id, cause: err.cause | response})
-		}
-		return code
-	}
-	info, ok := extraOf[*errorInfo](err)
-	switch {
-	case ok && info.protocol.RPC():
-		m.sawStatus(false)
-		return constant(ir.Int, float64(info.fault.GRPCCode())).tainted(response | status)
-	case ok && len(info.wraps) == 1 && !info.vague && depth < mostOptions:
-		return m.codeOf(info.wraps[0], depth+1)
-	case ok && info.fault != model.Failed && !info.vague && len(info.wraps) == 0 && info.sentinel != "" && ir.Standard(ir.PathOf(info.sentinel)):
-		return constant(ir.Int, 2)
-	}
-	code = opaque(ir.Int, mix(err.id, 131), cmp.Or(err.taint&flows, lost))
-	code.lo, code.hi = boolean(err.isNil() == model.No).lo, 16
-	return code
-}
-
-func statusOf(m *machine, c *call) *value {
-	s := m.allocate(ir.Pointer, opaque(ir.Struct, mix(c.args[0].id, 137), c.args[0].taint|lost))
-	m.put(s, "·error", c.args[0])
-	if len(c.Results) == 1 {
-		return s
-	}
-	if code := m.codeOf(c.args[0], 0); code.settled() {
-		return tupleOf(s, boolean(!code.is(2)))
-	}
-	return tupleOf(s, opaque(ir.Bool, mix(c.args[0].id, 139), c.args[0].taint&flows))
-}
-
 func init() {
-	define(grpcPath, "Dial DialContext NewClient", dialGRPC)
 	define(grpcPath, "Invoke ClientConn.Invoke ClientConnInterface.Invoke", connInvoke)
 	define(grpcPath, "ClientConn.NewStream ClientConnInterface.NewStream", func(m *machine, c *call) *value {
 		stream := *c.More
@@ -365,20 +220,6 @@ func init() {
 		opened := c.to("stream."+method, c.args[:2])
 		stream.Service, opened.More = service, &stream
 		return m.callStub(c.args[0], opened)
-	})
-	code := func(m *machine, c *call) *value { return m.codeOf(c.args[0], 0) }
-	define(grpcPath, "Code", code)
-	define(grpcPath+"/status", "Code", code)
-	define(connectPath, "CodeOf Error.Code", code)
-	define(grpcPath+"/status", "FromError Convert", statusOf)
-	define(grpcPath+"/internal/status.Status", "Code", func(m *machine, c *call) *value { return m.codeOf(m.get(c.args[0], "·error", ir.Error), 0) })
-	define(grpcPath+"/internal/status.Status", "Err", func(m *machine, c *call) *value { return m.get(c.args[0], "·error", ir.Error) })
-	define(grpcPath+"/status", "Error Errorf", func(m *machine, c *call) *value {
-		info := &errorInfo{vague: true}
-		if n, ok := c.args[0].exact(); ok {
-			info = &errorInfo{fault: model.Code(int(n)), protocol: known.GRPC}
-		}
-		return m.newError(info, c.arg(-1).taint&response)
 	})
 	define(connectPath, "NewRequest", func(m *machine, c *call) *value {
 		request := m.object()

@@ -3,7 +3,6 @@ package sim
 import (
 	"cmp"
 	"net/http"
-	"net/textproto"
 	"slices"
 	"strings"
 
@@ -38,91 +37,6 @@ type sending struct {
 	made  *model.Place
 	// rpc is set if the request carries a Connect or Twirp call.
 	rpc *model.Call
-}
-
-// receivedRequest returns the request that a function was given.
-func (m *machine) receivedRequest(c *code, request *value, handler bool) *value {
-	origin := model.Parameter
-	if handler && m.servesWithoutDeadline(c.pkg) {
-		origin = model.Served
-	} else if !handler && !c.fn.Is(ir.Exported|ir.Closure) {
-		origin = model.Untraced // it may be one that the package sends, with no context; the callers show which
-	}
-	request.filled = true
-	m.put(request, requestContext, m.newContext(origin).value())
-	// A function that is given a request and answers with no response is on the server's side.
-	if handler || !slices.Contains(c.fn.Results, ir.Pointer) {
-		m.put(m.get(request, "Header", ir.Map), "·received", yes)
-	}
-	return request
-}
-
-// servesWithoutDeadline reports whether a package starts an HTTP server, and nothing in sight limits its requests.
-func (p *Program) servesWithoutDeadline(pkg *ir.Package) bool {
-	served, ok := p.served[pkg]
-	if !ok {
-		limits := func(pkg *ir.Package) bool {
-			return slices.ContainsFunc(pkg.Calls, func(name string) bool { return known.TimeoutMiddleware[name] }) ||
-				slices.ContainsFunc(pkg.Functions, func(fn *ir.Function) bool { return fn.Is(ir.SetsRequestDeadline) })
-		}
-		served = slices.ContainsFunc(pkg.Calls, func(name string) bool { return known.Servers[name] }) &&
-			!limits(pkg) && !slices.ContainsFunc(p.library.Own(), limits)
-		p.served[pkg] = served
-	}
-	return served
-}
-
-func (m *machine) contextOfRequest(request *value) *contextNode {
-	ctx := m.get(request, requestContext, ir.Context)
-	if ctx.kind == null {
-		return m.newContext(model.Implicit)
-	}
-	return m.context(ctx)
-}
-
-func (m *machine) newRequest(ctx *contextNode, method, url, body *value) *value {
-	request := m.object()
-	if method.isZero() {
-		method = literal(http.MethodGet)
-	}
-	target := m.derive(ir.Pointer, "url", []*value{url})
-	target.text, target.filled, target.extra = url.text, true, m.here()
-	m.put(request, requestContext, ctx.value())
-	m.put(request, "Method", method)
-	m.put(request, "URL", target)
-	m.put(request, "Header", m.newMap())
-	m.put(request, "Body", m.convert(body, ir.Interface))
-	if inner := body.only(); inner.kind == boxed && inMemory[inner.text] {
-		content := m.contentOf(inner)
-		m.put(request, "GetBody", m.nativeFunc("GetBody", func(m *machine, _ *call) *value {
-			return tupleOf(box("*bytes.Reader", ir.Interface, m.newReader(content)), nilError)
-		}))
-	} else if inner.kind != null && inner.kind != boxed {
-		m.put(request, "GetBody", m.fresh(ir.Func, lost))
-	}
-	return request
-}
-
-func (m *machine) copyRequest(request *value, ctx *value, cloneHeader bool) *value {
-	clone := m.allocate(ir.Pointer, m.load(request, ir.Struct))
-	m.put(clone, requestContext, ctx)
-	m.put(clone, "Method", m.get(request, "Method", ir.String))
-	if cloneHeader {
-		m.put(clone, "Header", m.cloneMap(m.get(request, "Header", ir.Map)))
-	}
-	return clone
-}
-
-func (m *machine) cloneMap(original *value) *value {
-	cells := m.cells(original.only(), ir.Map)
-	if len(cells) != 1 {
-		return original
-	}
-	clone := m.allocate(ir.Map, m.own(cells[0]))
-	for _, e := range m.entries(original) {
-		m.update(clone, e.key, e.val)
-	}
-	return clone
 }
 
 // statedTimeout returns a value to store. A client whose Timeout is written as 0 has none on purpose, which counts as unknown.
@@ -230,30 +144,6 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 	return m.respond(m.send(c, ctx), request)
 }
 
-// exactly is equal for maps with the same entries.
-func (m *machine) exactly(entries *value) (id uint64) {
-	for _, e := range m.entries(entries) {
-		id += mix(e.key.id, m.fingerprint(e.val, 1))
-	}
-	return id
-}
-
-func (m *machine) urlText(url *value) string {
-	url = url.only()
-	var parts []*value
-	for _, c := range m.cells(url, ir.Struct) {
-		for _, name := range []string{"Path", "RawQuery"} {
-			if kid := c.find(name); kid != nil && kid.val != nil {
-				parts = append(parts, kid.val)
-			}
-		}
-	}
-	if len(parts) == 0 {
-		return cmp.Or(url.text, model.Hole)
-	}
-	return cmp.Or(url.text, model.Hole) + outline(parts)
-}
-
 func (m *machine) respond(v verdict, request *value) *value {
 	err := v.err
 	if err.filled {
@@ -276,46 +166,6 @@ func (m *machine) respond(v verdict, request *value) *value {
 	m.put(answer, "Body", body)
 	m.put(answer, "Request", request)
 	return tupleOf(answer, err)
-}
-
-// responseHeader returns the wait that a server asks for in a header, or nil for any other lookup.
-func (m *machine) responseHeader(header, key *value) *value {
-	header = header.only()
-	if header.kind != pointer || header.cell.find(ofResponse) == nil || !known.ServerWait.In(key.text) {
-		return nil
-	}
-	if m.probe.lookedAt(nil); m.probe != nil && m.get(header, ofResponse, ir.Bool).is(0) {
-		return emptyText
-	}
-	asked := opaque(ir.String, mix(m.own(header.cell).id, key.id), response|serverWait)
-	asked.filled = m.probe != nil
-	return asked
-}
-
-func headerKey(name *value) *value {
-	if s, ok := name.exactText(); ok {
-		return literal(textproto.CanonicalMIMEHeaderKey(s))
-	}
-	return name
-}
-
-func headerGet(m *machine, c *call) *value {
-	header, key := c.args[0], headerKey(c.args[1])
-	if asked := m.responseHeader(header, key); asked != nil {
-		return asked
-	}
-	if cells := m.cells(header.only(), ir.Map); len(cells) == 1 && cells[0].find("·received") != nil && m.isKeyHeader(key.text) {
-		return opaque(ir.String, mix(header.id, key.id), outside|keyed)
-	}
-	values, ok := m.lookup(header, key, ir.Slice)
-	if ok.is(0) {
-		return emptyText
-	}
-	first := m.index(values, zeroes[ir.Int], ir.String)
-	if !ok.is(1) {
-		first = join(first, emptyText, reason{id: ok.id})
-	}
-	return first
 }
 
 // simpleRequest models Get, Post and the like, of the package or of a client.
@@ -356,32 +206,6 @@ func (m *machine) libraryVariable(name string) *value {
 }
 
 func init() {
-	define("net/http", "NewRequest NewRequestWithContext", func(m *machine, c *call) *value {
-		return tupleOf(m.newRequest(m.contextAmong(c.args), c.arg(-3), c.arg(-2), c.arg(-1)), m.guessError(c.to(c.name, nil), nil, 0, 0))
-	})
-	define("net/http.Request", "Context", func(m *machine, c *call) *value { return m.contextOfRequest(c.args[0]).value() })
-	define("net/http.Request", "WithContext Clone", func(m *machine, c *call) *value {
-		return m.copyRequest(c.args[0], c.args[1], strings.HasSuffix(c.name, "Clone"))
-	})
-	define("net/http.Request", "SetBasicAuth AddCookie", returns(nothing))
-	define("net/http.Header", "Get", headerGet)
-	define("net/http.Header", "Set Add", func(m *machine, c *call) *value {
-		m.update(c.args[0], headerKey(c.args[1]), listOf(c.args[2]))
-		return nothing
-	})
-	define("net/http.Header", "Del", func(m *machine, c *call) *value {
-		m.update(c.args[0], headerKey(c.args[1]), missing)
-		return nothing
-	})
-	define("net/http.Header", "Clone", func(m *machine, c *call) *value { return m.cloneMap(c.args[0]) })
-	define("maps", "Clone", func(m *machine, c *call) *value { return m.cloneMap(c.args[0]) })
-	define("net/url.Values", "Set Add", func(m *machine, c *call) *value {
-		m.update(c.args[0], c.args[1], listOf(c.args[2]))
-		return nothing
-	})
-	define("net/url.URL", "Query", func(m *machine, c *call) *value {
-		return m.allocate(ir.Map, m.derive(ir.Map, c.name, c.args))
-	})
 	define("net/http.Client", "Do", func(m *machine, c *call) *value { return m.doRequest(c.args[0], c.args[1], nil) })
 	define("net/http.Client", "CloseIdleConnections", returns(nothing))
 	define("net/http.Transport", "RoundTrip", transportRoundTrip)
@@ -397,8 +221,5 @@ func init() {
 	})
 	define("go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp.Transport", "RoundTrip", func(m *machine, c *call) *value {
 		return m.roundTrip(m.get(c.args[0], "Base", ir.Interface), c.args[1])
-	})
-	define(known.Gin+".Context", "GetHeader", func(m *machine, c *call) *value {
-		return headerGet(m, c.to(c.name, []*value{m.get(m.get(c.args[0], "Request", ir.Pointer), "Header", ir.Map), c.args[1]}))
 	})
 }

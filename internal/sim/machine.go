@@ -132,21 +132,6 @@ func (m *machine) abandon() {
 	}
 }
 
-// runLeftovers runs the closures that were returned or stored, since someone will.
-func (m *machine) runLeftovers(result *value) {
-	if len(m.closures) == 0 {
-		return
-	}
-	var returned []uint64
-	m.reach(result, "", 3, func(_ string, v *value) { returned = append(returned, v.id) })
-	for len(m.closures) > 0 {
-		closure := m.closures[0]
-		m.closures = m.closures[1:]
-		m.forgetsDone = !slices.Contains(returned, closure.id)
-		m.detach(closure)
-	}
-}
-
 // parameters returns unknown arguments for a function, leaving out the first few.
 func (m *machine) parameters(c *code, skip int) []*value {
 	params := c.fn.Params[min(skip, len(c.fn.Params)):]

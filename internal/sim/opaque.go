@@ -12,69 +12,6 @@ import (
 
 // This file holds what is assumed of a call that is not followed.
 
-// identity combines what the arguments of a call mean.
-func (m *machine) identity(name string, args []*value) (id uint64, t taint, made *source) {
-	id = hashText(name)
-	for _, arg := range args {
-		t, made = t|arg.taint&flows, cmp.Or(made, arg.made)
-		if arg.kind == pointer || arg.kind == boxed || arg.kind == list || arg.kind == unknown && m.unknowns[arg.id] != nil {
-			m.reach(arg, "", 2, func(_ string, v *value) {
-				if t |= v.taint & flows; v.has(unstable) {
-					id, made = mix(id, v.id), cmp.Or(made, v.made)
-				}
-			})
-		} else if arg.has(unstable) {
-			id = mix(id, arg.id)
-		}
-		id = mix(id, m.fingerprint(arg, 2))
-	}
-	return id, t, made
-}
-
-// derive returns an unknown value that is a function of some others.
-func (m *machine) derive(class ir.Class, name string, args []*value) *value {
-	id, t, made := m.identity(name, args)
-	return derived(class, id, cmp.Or(t, outside), made, args)
-}
-
-func derived(class ir.Class, id uint64, t taint, made *source, args []*value) *value {
-	v := opaque(class, id, t)
-	if t&unstable != 0 {
-		v.made = made
-	}
-	for _, arg := range args {
-		v.cause |= arg.cause
-	}
-	if !class.Numeric() {
-		v.parts = args
-	}
-	return v
-}
-
-// results returns unknown results for a call.
-func (m *machine) results(c *call, id uint64, t taint) *value {
-	return m.resultsBy(c, func(i int, class ir.Class) *value {
-		if class == ir.Error && m.probe != nil {
-			return nilError
-		}
-		return opaque(class, mix(id, uint64(i)), t)
-	})
-}
-
-func (m *machine) resultsBy(c *call, result func(int, ir.Class) *value) *value {
-	if c.More == nil {
-		return nothing
-	}
-	if len(c.Results) == 1 {
-		return result(0, c.Results[0])
-	}
-	parts := make([]*value, len(c.Results))
-	for i, class := range c.Results {
-		parts[i] = result(i, class)
-	}
-	return tupleOf(parts...)
-}
-
 // skip stands in for a function whose summary is not worth running.
 func (m *machine) skip(target *code, c *call, bindings []*value) *value {
 	if target.fn.Is(ir.Writes) && (!target.fn.Is(ir.Sends) || m.steps > m.softLimit) {
@@ -93,10 +30,10 @@ func (m *machine) skip(target *code, c *call, bindings []*value) *value {
 	m.noteUnseenClaim(c)
 	return m.resultsBy(c, func(i int, class ir.Class) *value {
 		id := id
-		if target.fn.Is(ir.Writes|ir.Dynamic|ir.Modeled) && (class.Numeric() || class == ir.Error || advancing.In(ir.Base(c.name))) {
+		if target.fn.Is(ir.Writes|ir.Dynamic|ir.Modeled) && (class.Numeric() || class == ir.Error || known.Advancing.In(ir.Base(c.name))) {
 			id = m.tick()
 		}
-		if advancing.In(ir.Base(c.name)) && m.probe != nil && m.probe.sends > 0 {
+		if known.Advancing.In(ir.Base(c.name)) && m.probe != nil && m.probe.sends > 0 {
 			t |= moved
 		}
 		if class == ir.Error && m.probe != nil && t&response == 0 {
@@ -187,10 +124,6 @@ func (m *machine) callOpaque(target *code, c *call) *value {
 	return m.guess(c, nil)
 }
 
-// advancing names the calls whose results differ each time.
-var advancing = known.Vocabulary{"next": true, "pick": true, "pop": true, "take": true, "recv": true, "receive": true,
-	"read": true, "scan": true, "dequeue": true, "choose": true, "select": true, "random": true, "accept": true, "poll": true}
-
 // guess gives the effects and results that a call most likely has.
 func (m *machine) guess(c *call, callee *value) *value {
 	base, path := ir.Base(c.name), ir.PathOf(c.name)
@@ -222,10 +155,10 @@ func (m *machine) guess(c *call, callee *value) *value {
 	if m.probe.failing() && slices.ContainsFunc(c.args, failed) {
 		t |= response // however the error was made, the probed call is all that fails
 	}
-	if advancing.In(base) && m.probe != nil && m.probe.sends > 0 {
+	if known.Advancing.In(base) && m.probe != nil && m.probe.sends > 0 {
 		t |= moved
 	}
-	changes := advancing.In(base) || standard && !isPure(path) || base == "Decode"
+	changes := known.Advancing.In(base) || standard && !isPure(path) || base == "Decode"
 	if m.probe != nil && t&input != 0 && standard && !isPure(path) {
 		m.probe.prompted = true
 	}
@@ -265,20 +198,6 @@ func isPure(path string) bool {
 	return !known.Under(path, "bufio", "io", "os", "sync", "container", "database", "syscall", "runtime", "iter") && path != "net" || path == "os/user"
 }
 
-// outline joins what is known of the strings among some values.
-func outline(args []*value) string {
-	var known strings.Builder
-	for _, arg := range args {
-		switch arg = arg.only(); arg.kind {
-		case list:
-			known.WriteString(outline(arg.parts))
-		case text, unknown:
-			known.WriteString(strings.TrimSuffix(arg.text, model.Hole) + model.Hole)
-		}
-	}
-	return cmp.Or(known.String(), model.Hole)
-}
-
 // unknownEffects applies what unseen code may do with its arguments. It returns the error of a closure that it runs.
 func (m *machine) unknownEffects(c *call, standard bool, id uint64, t taint) (passed *value) {
 	observer := known.Observer(ir.PathOf(c.name)) && !strings.Contains(c.name, "can") || isLogging(ir.Base(c.name))
@@ -305,42 +224,6 @@ func (m *machine) unknownEffects(c *call, standard bool, id uint64, t taint) (pa
 		}
 	}
 	return passed
-}
-
-// callbackArgs are unknown, but for the context, which is the one that the wrapper was given.
-func (m *machine) callbackArgs(target *code, c *call) []*value {
-	args := make([]*value, len(target.fn.Params))
-	for i, param := range target.fn.Params {
-		if args[i] = opaque(param.Class, mix(m.here().ID, uint64(i)), lost); param.Class == ir.Context {
-			args[i] = m.guessContext(c)
-		}
-	}
-	return args
-}
-
-// detach runs a func value that unseen code will call at some time.
-func (m *machine) detach(fn *value) {
-	target := m.code(fn.text)
-	if target.fn == nil || m.detached[target.fn] > 1 || m.steps > m.softLimit && !target.fn.Is(ir.Closure) {
-		return
-	}
-	m.detached[target.fn]++
-	args, bindings := m.parameters(target, 0), fn.parts
-	if _, bound := fn.extra.(boundMethod); bound && len(args) > 0 {
-		args[0], bindings = fn.parts[0], nil
-	}
-	if len(bindings) != len(target.fn.Free) || m.frame != nil && m.frame.Depth >= deepestCall {
-		return
-	}
-	m.closures = slices.DeleteFunc(m.closures, func(pending *value) bool { return pending.text == fn.text })
-	if target.pkg == m.home && m.made == nil && (m.frame == nil || m.frame.Depth == 0) {
-		// A handler or command that is declared in place has as much right to be followed as a function.
-		m.softLimit, m.hardLimit = max(m.softLimit, m.steps+surveySteps/8), max(m.hardLimit, m.steps+surveySteps)
-	}
-	loop := m.loop
-	m.loop = nil
-	m.maybe(func() *value { return m.enter(target, args, bindings, model.Detached) })
-	m.loop = loop
 }
 
 func (m *machine) guessError(c *call, passed *value, id uint64, t taint) *value {
@@ -370,29 +253,3 @@ func (m *machine) guessError(c *call, passed *value, id uint64, t taint) *value 
 	}
 	return nilError
 }
-
-// noteUnknownWait records that unseen code may have paced the retry.
-func (m *machine) noteUnknownWait(c *call) {
-	if m.probe == nil && c.arg(-1).class == ir.Duration && len(c.Results) == 0 {
-		m.timers++
-	}
-	if m.probe == nil || known.Observer(ir.PathOf(c.name)) || isLogging(ir.Base(c.name)) || known.ContextSetters[ir.Base(c.name)] {
-		return
-	}
-	m.probe.out.Changed = m.probe.out.Changed || m.probe.failing()
-	mayWait := c.name == "" && !slices.ContainsFunc(c.args, isMessage) || known.Waiting.In(ir.Base(c.name)) || slices.ContainsFunc(c.args, func(v *value) bool {
-		return v.class == ir.Duration || v.class == ir.Context
-	})
-	if !mayWait {
-		return
-	}
-	amount := m.untilEvent()
-	// A clock that tests can replace sleeps as long as it is told to.
-	if last := c.arg(-1); last.class == ir.Duration && len(c.Results) == 0 && (c.name == "" || ir.Base(c.name) == "Sleep") {
-		amount = last
-	}
-	m.wait(amount, nil, true)
-}
-
-// isMessage reports whether an argument is what a logging callback is given.
-func isMessage(v *value) bool { return v.class == ir.String || v.class == ir.Slice }

@@ -1,9 +1,6 @@
 package sim
 
 import (
-	"math"
-	"slices"
-
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
@@ -83,33 +80,6 @@ func faultsOf(protocol known.Protocol) []model.Fault {
 	return otherFaults
 }
 
-// inBackground reports whether a call is made by a goroutine that a pass of the loop starts and leaves running.
-func inBackground(loop *activation, site *model.Call) bool {
-	last := site.At
-	for last = range site.At.Waited() {
-		if last.Frame == &loop.frame.Frame {
-			return false
-		}
-	}
-	return last.Entry == model.Spawned
-}
-
-// fansOut reports whether a call is made by one of many goroutines that a pass starts,
-// or by one that a loop which goes on after a success does not hear from.
-func fansOut(loop *activation, site *model.Call, resumes bool) bool {
-	for place := range site.At.Outward() {
-		if place.Entry == model.Spawned && place.Caller != nil && place.Caller.Frame == &loop.frame.Frame && loop.head >= 0 {
-			inner := site.Loops[slices.Index(site.Loops, loop.at)+1:]
-			return len(inner) > 0 && inner[0].Frame == &loop.frame.Frame || resumes && !slices.ContainsFunc(loop.frame.Func.Blocks[loop.head:loop.end()], receives)
-		}
-	}
-	return false
-}
-
-func receives(block ir.Block) bool {
-	return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.Select || in.Op == ir.Receive })
-}
-
 func (m *machine) measure(loop *activation, entry *state, site *model.Call, fault model.Fault, choices map[*ir.Instr]bool, outage bool) (p *probe) {
 	p = &probe{
 		loop: loop, site: site, out: &model.Outcome{Fault: fault}, choices: choices, outage: outage,
@@ -172,151 +142,6 @@ func (p *probe) conclude() {
 	}
 	// An unknown that is no limit on the count may be a judgement of the failure.
 	p.out.Doubtful = p.out.Doubtful || p.lostExit && !p.out.Counted
-}
-
-// end returns the index after a loop's last block; the recursion of a function spans all of them.
-func (loop *activation) end() int {
-	switch {
-	case loop.head >= 0:
-		return loop.frame.Func.Blocks[loop.head].LoopEnd
-	case loop.library == nil:
-		return len(loop.frame.Func.Blocks)
-	}
-	return 0
-}
-
-// noLimit is the count from which a limit on attempts is only a way of writing "for ever".
-const noLimit = math.MaxInt32
-
-func (p *probe) bound(attempts int) {
-	if attempts >= noLimit {
-		return
-	}
-	if p.out.Bounded = true; p.out.Attempts == 0 || attempts < p.out.Attempts {
-		p.out.Attempts = attempts
-	}
-}
-
-// left records why a path leaves the probed loop.
-func (p *probe) left(s *state) {
-	if s.sent == 0 {
-		return
-	}
-	p.exited = true
-	why, found := decision(s, p.loop.start)
-	if found {
-		p.mayEnd(why, s.sent)
-	}
-	if p.waited.val.hi > 0 {
-		p.leftAfterWait, p.out.WaitsLast = p.pass, p.out.WaitsLast || why.cause&counter != 0
-	}
-}
-
-// mayEnd records that the retry ends on some paths, after a number of attempts.
-func (p *probe) mayEnd(why reason, attempts int) {
-	out := p.out
-	if why.cause&clock != 0 {
-		out.Bounded, out.Timed = true, true
-		if why.hint != nil && why.hint.limit != nil && out.TimeLimit == nil {
-			limit := why.hint.limit.amount()
-			out.TimeLimit, out.Started = &limit, why.hint.started
-		}
-	}
-	out.Counted = out.Counted || why.cause&counter != 0 && (why.hint == nil || why.hint.passes < noLimit)
-	p.lostExit = p.lostExit || why.cause&lost != 0 && why.cause&clock == 0
-	switch {
-	case why.hint != nil && why.hint.passes >= 0:
-		p.bound(attempts + int(min(why.hint.passes, noLimit)))
-	case why.cause&counter != 0, p.late && why.cause&(outside|lost) != 0, p.late && why.cause&response == 0:
-		out.Bounded = true
-	}
-	if !p.late && attempts <= 1 {
-		// What is neither a setting, a count nor the clock can only be something about the failure.
-		out.Doubtful = out.Doubtful || why.cause&response != 0 || why.cause&(outside|lost|counter|clock) == 0
-		out.Optional = out.Optional || why.cause&(outside|lost) != 0 && why.cause&clock == 0
-	}
-}
-
-// skipped records that a path which avoided the probed call was set aside.
-func (p *probe) skipped(s, since *state) {
-	if why, found := decision(s, since); p != nil && found && why.cause&(counter|clock) != 0 {
-		p.mayEnd(why, s.sent)
-	}
-}
-
-// choose decides a branch between two paths back that depends on an unknown detail of the failure.
-func (p *probe) choose(f *frame, block *ir.Block, branch *ir.Instr, cond *value) (truth, decided bool) {
-	cause := cond.taint | cond.cause
-	if p.choices == nil || f.loop != p.loop || cause&response == 0 || cause&(counter|clock) != 0 ||
-		slices.ContainsFunc(block.Edges, func(e ir.Edge) bool { return e.To < p.loop.head || e.To >= p.loop.end() }) {
-		return false, false
-	}
-	truth, fixed := p.choices[branch]
-	if !fixed && !slices.Contains(p.asked, branch) {
-		p.asked = append(p.asked, branch)
-	}
-	return truth, true
-}
-
-// plausible keeps the returns of a function that follow the probed call and report no error but its own.
-func (p *probe) plausible(f *frame, returns []ending) []ending {
-	latest := slices.MaxFunc(returns, func(a, b ending) int { return a.state.sent - b.state.sent }).state
-	returns = slices.DeleteFunc(returns, func(r ending) bool {
-		if r.state.sent < latest.sent {
-			p.skipped(r.state, ancestor(r.state, latest))
-		}
-		return r.state.sent < latest.sent
-	})
-	i := slices.IndexFunc(returns, func(r ending) bool { return !failed(r.result) })
-	if i < 0 {
-		return returns
-	}
-	good := returns[i].state
-	return slices.DeleteFunc(returns, func(r ending) bool {
-		if !failed(r.result) {
-			return false
-		}
-		why, _ := decision(r.state, ancestor(r.state, good))
-		if p.out.Fault == model.Success {
-			// An operation that makes an error of what a good answer says is waiting for a state.
-			return why.cause&response == 0 || r.state.sent == 0 || !p.isOperation(f)
-		}
-		return !errorOf(r.result).has(response) && why.cause&(response|counter|clock) == 0
-	})
-}
-
-// innerLoop is what a probe had seen when a loop inside the probed one began.
-type innerLoop struct {
-	*probe
-	sends, waits int
-	before       model.Outcome
-}
-
-func (p *probe) enterLoop() innerLoop {
-	if p == nil {
-		return innerLoop{}
-	}
-	return innerLoop{p, p.sends, len(p.out.Waits), *p.out}
-}
-
-func (i innerLoop) sentSince() bool { return i.probe != nil && i.probe.sends > i.sends }
-
-// leaveInnerLoop records a retry inside the probed one as a layer, and sets its waits aside.
-func (m *machine) leaveInnerLoop(loop *activation, inner innerLoop) {
-	p := m.probe
-	if inner.sentSince() && (loop.library != nil || loop.frame.code.pkg.Dependency) {
-		// A library looks at the status for its own retry, and the code around it is none the wiser.
-		p.out.SawStatus, p.out.Named = inner.before.SawStatus, inner.before.Named
-	}
-	retry := m.retries[mix(loop.id, p.site.At.ID)]
-	if retry == nil || p.sends-inner.sends < 2 {
-		return
-	}
-	p.out.Waits = p.out.Waits[:inner.waits]
-	counted := slices.ContainsFunc(p.out.Inner, func(l model.Layer) bool { return l.Retry == retry })
-	if outcome := retry.Under(p.out.Fault); outcome != nil && p.pass == 1 && !counted {
-		p.out.Inner = append(p.out.Inner, model.Layer{Retry: retry, Outcome: outcome})
-	}
 }
 
 func (p *probe) giveUp() {

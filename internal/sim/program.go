@@ -103,10 +103,13 @@ func (p *Program) typeOf(name string) *ir.Type {
 	return nil
 }
 
+// ownPackages returns the user's packages that are in sight.
+func (p *Program) ownPackages() []*ir.Package { return append(p.library.Own(), p.home) }
+
 // EmbedsDatabase reports whether the only SQL drivers in sight keep their data in this process.
 func (p *Program) EmbedsDatabase() bool {
 	embedded := false
-	for _, pkg := range append(p.library.Own(), p.home) {
+	for _, pkg := range p.ownPackages() {
 		if embedded = embedded || pkg.EmbeddedSQL; pkg.NetworkedSQL {
 			return false
 		}
@@ -158,47 +161,3 @@ func (p *Program) implementations(iface string) []string {
 	p.concrete[iface] = types
 	return types
 }
-
-func (m *machine) constantOf(f *frame, index int) *value {
-	if f.code.constants == nil {
-		f.code.constants = make([]*value, len(f.Func.Constants))
-	}
-	v := f.code.constants[index]
-	if v == nil {
-		v = m.makeConstant(&f.Func.Constants[index])
-		if f.code.pkg == m.home && v.kind == number && !v.is(0) && v.class != ir.Bool {
-			v = v.tainted(chosen)
-		}
-		f.code.constants[index] = v
-	}
-	if v.made != nil {
-		v = v.copy()
-		v.made = &source{at: m.here(), constant: &f.Func.Constants[index]}
-	}
-	return v
-}
-
-func (m *machine) makeConstant(c *ir.Constant) *value {
-	switch {
-	case c.Kind == ir.FuncName:
-		return &value{kind: function, class: ir.Func, text: c.Text, id: hashText(c.Text)}
-	case c.Kind == ir.GlobalName:
-		return m.variableCell(c.Text, c.Class).pointer()
-	case c.Kind == ir.Zero:
-		return zeroes[c.Class]
-	case c.Class == ir.String:
-		return literal(c.Text)
-	}
-	v := constant(c.Class, c.Number)
-	if c.Class == ir.Duration && c.Number == -1 {
-		v.taint = stop
-	}
-	if c.Class == ir.Duration && c.Number > 0 {
-		if v.taint = unitTaints[c.Unit]; c.Unit != ir.WithUnit {
-			v.made = &source{}
-		}
-	}
-	return v
-}
-
-var unitTaints = [...]taint{ir.NoUnit: bare, ir.WithUnit: hasUnit, ir.ScaledTwice: hasUnit | twice, ir.UnitAdded: hasUnit | unitAdded}

@@ -147,7 +147,7 @@ func (t *trial) complete(retry *model.Retry) {
 		}
 	}
 	retry.AfterWrite = slices.ContainsFunc(t.out.Calls, func(c *model.Call) bool {
-		return !slices.Contains(c.Loops, t.loop.at) && (c.Method == http.MethodPost || c.Method == http.MethodPut || creating.Starts(c.Method))
+		return !slices.Contains(c.Loops, t.loop.at) && (c.Method == http.MethodPost || c.Method == http.MethodPut || known.Writing.Starts(c.Method))
 	})
 }
 
@@ -171,8 +171,6 @@ func shapeOf(loop *activation, site *model.Call) uint64 {
 	}
 	return id
 }
-
-var creating = known.Vocabulary{"create": true, "put": true, "add": true, "insert": true, "register": true}
 
 func sleeps(o *model.Outcome) bool {
 	return slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return !w.Amount.Opaque && w.Amount.Max > 0 })
@@ -207,4 +205,31 @@ func (m *machine) policyPlace(loop *activation) *model.Place {
 		}
 	}
 	return nil
+}
+
+// inBackground reports whether a call is made by a goroutine that a pass of the loop starts and leaves running.
+func inBackground(loop *activation, site *model.Call) bool {
+	last := site.At
+	for last = range site.At.Waited() {
+		if last.Frame == &loop.frame.Frame {
+			return false
+		}
+	}
+	return last.Entry == model.Spawned
+}
+
+// fansOut reports whether a call is made by one of many goroutines that a pass starts,
+// or by one that a loop which goes on after a success does not hear from.
+func fansOut(loop *activation, site *model.Call, resumes bool) bool {
+	for place := range site.At.Outward() {
+		if place.Entry == model.Spawned && place.Caller != nil && place.Caller.Frame == &loop.frame.Frame && loop.head >= 0 {
+			inner := site.Loops[slices.Index(site.Loops, loop.at)+1:]
+			return len(inner) > 0 && inner[0].Frame == &loop.frame.Frame || resumes && !slices.ContainsFunc(loop.frame.Func.Blocks[loop.head:loop.end()], receives)
+		}
+	}
+	return false
+}
+
+func receives(block ir.Block) bool {
+	return slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.Select || in.Op == ir.Receive })
 }

@@ -40,7 +40,7 @@ func (p *probe) pick(v *value, which uint64) *value {
 
 // advanced marks the name that an iterator gives after the first attempt.
 func (p *probe) advanced(callee string, result *value) *value {
-	if p == nil || p.sends == 0 || result == nil || result.class != ir.String || result.settled() || !advancing.In(ir.Base(callee)) {
+	if p == nil || p.sends == 0 || result == nil || result.class != ir.String || result.settled() || !known.Advancing.In(ir.Base(callee)) {
 		return result
 	}
 	return result.tainted(moved)
@@ -71,4 +71,31 @@ func (p *probe) isOperation(f *frame) bool {
 		}
 	}
 	return f.Func.Is(ir.Closure) || f.code.pkg == p.loop.frame.code.pkg
+}
+
+// routeTo identifies the names and unknown objects that a loop's body hands to the call that leads to the probed one.
+// Where they change from pass to pass the loop fails over, even if the remote call does not show it.
+func (m *machine) routeTo(loop *activation) (id uint64, moves bool) {
+	for f := m.frame; f != nil && f != loop.frame; f = f.parent {
+		if f.parent != loop.frame {
+			continue
+		}
+		for _, arg := range f.args {
+			if arg = arg.only().unboxed(); (arg.kind == text || arg.kind == unknown || arg.has(instance)) && arg.class != ir.Error && !arg.has(response) {
+				id = mix(id, m.fingerprint(arg, 0))
+			}
+			moves = moves || arg.has(moved) && (!arg.has(response) || arg.kind == text) && arg.class != ir.Error && !arg.class.Numeric() && arg.class != ir.Context
+		}
+	}
+	return id, moves
+}
+
+// hasMoved reports whether any of some values comes from another item than in the probe's first pass.
+func (m *machine) hasMoved(values ...*value) (moves bool) {
+	for _, v := range values {
+		if m.probe != nil && m.probe.sends > 0 && v.class != ir.Context {
+			m.reach(v, "", 1, func(_ string, part *value) { moves = moves || part.has(moved) })
+		}
+	}
+	return moves
 }

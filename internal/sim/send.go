@@ -96,25 +96,6 @@ func (m *machine) sendInProbe(v verdict) verdict {
 	return v
 }
 
-// noteInline records a second call written inline as a retry of two attempts.
-func (p *probe) noteInline(second *model.Call) {
-	if p.pass > 1 || slices.ContainsFunc(p.out.Inner, func(l model.Layer) bool { return l.Outcome.Sends[1].At.ID == second.At.ID }) {
-		return
-	}
-	at := second.At
-	for at.Caller != nil && !p.site.At.Within(at.Frame) {
-		at = at.Caller
-	}
-	for first := range p.site.At.Outward() {
-		if first.Frame.ID == at.Frame.ID && first.Instr.Name != at.Instr.Name {
-			return // another operation that happens to send the same request
-		}
-	}
-	outcome := &model.Outcome{Fault: p.out.Fault, Sends: []*model.Call{p.site, second}, Attempts: 2, Bounded: true}
-	retry := &model.Retry{At: at, Call: p.site, Outcomes: []*model.Outcome{outcome}}
-	p.out.Inner = append(p.out.Inner, model.Layer{Retry: retry, Outcome: outcome})
-}
-
 func (v verdict) error() *value {
 	switch {
 	case v.unknown:
@@ -220,56 +201,6 @@ func (m *machine) plainCall(c *call, protocol known.Protocol, target *value) *va
 		return m.useSQLStore(c, result)
 	}
 	return result
-}
-
-// keeper is a stream or token source, which goes on using the context that it was made with.
-type keeper struct {
-	id   uint64
-	call *model.Call
-	ctx  *contextNode
-}
-
-// checkKeepers finds those that are returned although their context has ended.
-func (m *machine) checkKeepers(result *value) {
-	for _, k := range m.keepers {
-		expiry, returned := m.expiry(k.ctx), false
-		if expiry != nil {
-			m.reach(result, "", 5, func(_ string, v *value) { returned = returned || v.id == k.id })
-		}
-		if returned && k.call.Expired == nil {
-			expiry.Kept, k.call.Expired = true, expiry
-			if !slices.Contains(m.out.Calls, k.call) {
-				m.out.Calls = append(m.out.Calls, k.call)
-			}
-		}
-	}
-}
-
-// routeTo identifies the names and unknown objects that a loop's body hands to the call that leads to the probed one.
-// Where they change from pass to pass the loop fails over, even if the remote call does not show it.
-func (m *machine) routeTo(loop *activation) (id uint64, moves bool) {
-	for f := m.frame; f != nil && f != loop.frame; f = f.parent {
-		if f.parent != loop.frame {
-			continue
-		}
-		for _, arg := range f.args {
-			if arg = arg.only().unboxed(); (arg.kind == text || arg.kind == unknown || arg.has(instance)) && arg.class != ir.Error && !arg.has(response) {
-				id = mix(id, m.fingerprint(arg, 0))
-			}
-			moves = moves || arg.has(moved) && (!arg.has(response) || arg.kind == text) && arg.class != ir.Error && !arg.class.Numeric() && arg.class != ir.Context
-		}
-	}
-	return id, moves
-}
-
-// hasMoved reports whether any of some values comes from another item than in the probe's first pass.
-func (m *machine) hasMoved(values ...*value) (moves bool) {
-	for _, v := range values {
-		if m.probe != nil && m.probe.sends > 0 && v.class != ir.Context {
-			m.reach(v, "", 1, func(_ string, part *value) { moves = moves || part.has(moved) })
-		}
-	}
-	return moves
 }
 
 // taint is that of an answer. An address in the answer to a failed attempt is a redirection.

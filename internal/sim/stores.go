@@ -24,13 +24,9 @@ func (m *machine) noteStore(op model.StoreOp) {
 	m.out.Stores = append(m.out.Stores, op)
 }
 
-// namespaces are the words in an entry's name that say what it is, and not whose or for which operation.
-var namespaces = known.Vocabulary{"idem": true, "idemp": true, "idempotency": true, "idempotent": true, "key": true, "keys": true,
-	"dedup": true, "dedupe": true, "req": true, "request": true, "lock": true, "cache": true, "seen": true}
-
 func scoped(key *value) bool {
 	return key.kind != text || strings.Count(key.text, model.Hole) > 1 ||
-		slices.ContainsFunc(known.Words(key.text), func(word string) bool { return !namespaces[word] })
+		slices.ContainsFunc(known.Words(key.text), func(word string) bool { return !known.Namespaces[word] })
 }
 
 // noteEntryName records that a name which holds the payload's digest finds no result for another payload.
@@ -38,12 +34,9 @@ func (m *machine) noteEntryName(name *value) {
 	m.out.Compared = m.out.Compared || name.has(digest)
 }
 
-// locking names the calls that let one holder of a key in at a time.
-var locking = known.Vocabulary{"lock": true, "mutex": true, "acquire": true, "obtain": true, "claim": true, "reserve": true}
-
 // noteUnseenClaim records that code which is not visible is asked to lock a key.
 func (m *machine) noteUnseenClaim(c *call) {
-	if keyAmong(c.args) != nil && locking.In(ir.Base(c.name)) {
+	if keyAmong(c.args) != nil && known.Locking.In(ir.Base(c.name)) {
 		m.noteStore(model.StoreOp{Kind: model.Claim, Scoped: true, ExistenceOnly: true})
 	}
 }

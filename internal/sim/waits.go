@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -64,3 +65,29 @@ func (m *machine) least(c *call) *value {
 	}
 	return extreme(math.Min, c.args)
 }
+
+// noteUnknownWait records that unseen code may have paced the retry.
+func (m *machine) noteUnknownWait(c *call) {
+	if m.probe == nil && c.arg(-1).class == ir.Duration && len(c.Results) == 0 {
+		m.timers++
+	}
+	if m.probe == nil || known.Observer(ir.PathOf(c.name)) || isLogging(ir.Base(c.name)) || known.ContextSetters[ir.Base(c.name)] {
+		return
+	}
+	m.probe.out.Changed = m.probe.out.Changed || m.probe.failing()
+	mayWait := c.name == "" && !slices.ContainsFunc(c.args, isMessage) || known.Waiting.In(ir.Base(c.name)) || slices.ContainsFunc(c.args, func(v *value) bool {
+		return v.class == ir.Duration || v.class == ir.Context
+	})
+	if !mayWait {
+		return
+	}
+	amount := m.untilEvent()
+	// A clock that tests can replace sleeps as long as it is told to.
+	if last := c.arg(-1); last.class == ir.Duration && len(c.Results) == 0 && (c.name == "" || ir.Base(c.name) == "Sleep") {
+		amount = last
+	}
+	m.wait(amount, nil, true)
+}
+
+// isMessage reports whether an argument is what a logging callback is given.
+func isMessage(v *value) bool { return v.class == ir.String || v.class == ir.Slice }

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -13,7 +12,7 @@ import (
 	"github.com/retrylint/retrylint/internal/known"
 )
 
-// This file records who allocates, changes and converts what, so that a value can be traced
+// This file records who allocates and changes what, so that a value can be traced
 // from where it is used back to where it was made. Test files are left out: a mock changes no verdict.
 
 func (b *builder) writersOf(name string) *ir.Writers {
@@ -149,106 +148,4 @@ func (b *builder) noteEscapes(call *ssa.CallCommon, in *ir.Instr) {
 func configures(method string) bool {
 	base := ir.Base(method)
 	return strings.HasPrefix(base, "Set") || strings.HasPrefix(base, "AddRetry") || base == "Store"
-}
-
-func (b *builder) noteBoxing(iface, concrete string) {
-	if path := ir.PathOf(iface); path != "" && concrete != "" && !b.out.Is(ir.InTest) && (!ir.Standard(path) || path == b.Types.Path()) {
-		b.boxes[ir.Box{Interface: iface, Concrete: concrete}] = true
-	}
-}
-
-// noteCallee gives the function the traits that follow from a call of a library.
-func (b *builder) noteCallee(callee *types.Func, more *ir.More) {
-	traits, ok := b.calleeTraits[callee]
-	if !ok {
-		traits = b.libraryTraits(callee)
-		b.calleeTraits[callee] = traits
-	}
-	switch more.Shape {
-	case ir.SendsHTTP, ir.GRPCUnary, ir.GRPCStream, ir.ConnectCall:
-		traits |= ir.Sends | ir.Requests
-	case ir.NewGRPCStub, ir.NewConnectStub, ir.NewTwirpStub:
-		traits |= ir.Modeled | ir.Builds
-	}
-	if b.out.Traits |= traits; traits&ir.Sends != 0 {
-		b.senders[b.funcName(callee.Origin())] = true
-	}
-	if name := b.funcName(callee); known.Watched(name) && !b.out.Is(ir.InTest) && !slices.Contains(b.packager.out.Calls, name) {
-		b.packager.out.Calls = append(b.packager.out.Calls, name)
-	}
-}
-
-func (p *packager) libraryTraits(callee *types.Func) (traits ir.Trait) {
-	if callee.Pkg() == nil {
-		return 0
-	}
-	path, name := callee.Pkg().Path(), p.funcName(callee.Origin())
-	params := callee.Signature().Params()
-	takesContext := params.Len() > 0 && p.class(params.At(0).Type()) == ir.Context
-	switch {
-	case p.Declared(name):
-		return ir.Sends | ir.Requests | ir.MayRetry
-	case known.Sends(path, name, takesContext):
-		if traits = ir.Sends; known.Remote[name] == "" {
-			traits |= ir.Requests
-		}
-		if known.SDKOf(path) != nil || known.Under(path, known.Resty...) {
-			traits |= ir.MayRetry
-		}
-	case known.Modeled(path, name):
-		if traits = ir.Modeled; slices.ContainsFunc(p.classes(callee.Signature().Results()), ir.Class.Reference) && path != "time" {
-			traits |= ir.Builds
-		}
-	case path == "sync/atomic", path == "io", path == "sync":
-		return ir.Writes
-	}
-	if !p.Dependency && (known.Restarts[name] || traits&ir.Sends != 0 && !takesContext) {
-		traits |= ir.Restarts
-	}
-	return traits
-}
-
-// noteInvoked records an interface of this package whose methods it calls.
-func (b *builder) noteInvoked(t types.Type) {
-	if named, ok := types.Unalias(t).(*types.Named); ok && !b.Dependency && named.Obj().Pkg() == b.Types &&
-		named.TypeParams() == nil && !b.out.Is(ir.InTest) && !slices.Contains(b.invoked, named) {
-		b.invoked = append(b.invoked, named)
-	}
-}
-
-// findImplementations pairs each such interface to which the package converts nothing with the types
-// that implement it in the user's packages that it imports. Its callers most likely pass those.
-func (p *packager) findImplementations(files []*ast.File) {
-	converted := map[string]bool{}
-	for b := range p.boxes {
-		converted[b.Interface] = true
-	}
-	open := slices.DeleteFunc(p.invoked, func(iface *types.Named) bool { return converted[p.typeName(iface)] })
-	seen := map[*types.Package]bool{}
-	for _, file := range files {
-		for _, spec := range file.Imports {
-			name := p.Info.PkgNameOf(spec)
-			if len(open) == 0 || name == nil || seen[name.Imported()] || p.inTest(file.Package) || !p.IsOwn(name.Imported().Path()) {
-				continue
-			}
-			seen[name.Imported()] = true
-			p.pairWith(open, name.Imported().Scope())
-		}
-	}
-}
-
-func (p *packager) pairWith(interfaces []*types.Named, scope *types.Scope) {
-	for _, name := range scope.Names() {
-		named, ok := scope.Lookup(name).Type().(*types.Named)
-		if _, isType := scope.Lookup(name).(*types.TypeName); !ok || !isType || !token.IsExported(name) || named.NumMethods() == 0 || named.TypeParams() != nil {
-			continue
-		}
-		for _, iface := range interfaces {
-			methods := iface.Underlying().(*types.Interface)
-			// One method of a plain signature, such as Close, is implemented by chance.
-			if (methods.NumMethods() > 1 || methods.Method(0).Signature().Params().Len() > 1) && types.Implements(types.NewPointer(named), methods) {
-				p.boxes[ir.Box{Interface: p.typeName(iface), Concrete: "*" + p.typeName(named)}] = true
-			}
-		}
-	}
 }

@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// This file recognises work that has reason not to run under its caller's context.
+
+// freshStart is a context that starts at root, in the function at made, and is used while a caller at hand waits.
+type freshStart struct {
+	run             *model.Run
+	ctx, root       *model.Context
+	made, use, hand *model.Place
+}
+
+// isFarOrForeign reports whether the context is made too far from the caller's, or by a package that keeps it to itself.
+// An API without contexts is a design, which each of its callers would be blamed for.
+func (s freshStart) isFarOrForeign() bool {
+	nearest, implicit := s.made.AtHand(), s.root.Origin == model.Implicit
+	if nearest == nil || s.made.Depth-s.hand.Depth > farthestHelper || implicit && s.made.Depth-nearest.Depth > 1 {
+		return true
+	}
+	handsBack := !s.use.Within(s.made.Frame) || slices.Contains(s.made.Func.Results, ir.Context)
+	return !samePackage(s.made.Func, nearest.Func) && !handsBack || !implicit && !samePackage(nearest.Func, s.hand.Func)
+}
+
+// isMeant reports whether the work is to go on after the caller has given up.
+func (s freshStart) isMeant() bool {
+	caller, bounded := s.hand.Frame, s.ctx.Deadline() == model.Yes
+	switch {
+	case s.root.Origin == model.Uncancel && !onlyReads(s.run, s.ctx), s.root.Origin != model.Implicit && s.root.At.Func.Is(ir.MeansToDetach):
+		return true // the code or its comments say so
+	case s.made.AfterDone, s.use.AfterDone, cleansUp(s.use, caller), cleansUp(s.made, caller), onError(s.made, caller):
+		return true
+	case s.ctx.CanEnd() && (s.root.Stored && !bounded || outlives(s.run, s.ctx)):
+		return true
+	}
+	return bounded && s.standsAlone()
+}
+
+// standsAlone reports whether a helper's work is not done for the caller's sake.
+func (s freshStart) standsAlone() bool {
+	if ir.Enclosing(s.made.Func.Name) == ir.Enclosing(s.hand.Func.Name) {
+		return false
+	}
+	// The context that a service is set up with lasts as long as it does.
+	if known.Lifetime.Starts(ir.Base(s.hand.Func.Name)) && s.hand.Func.Takes(ir.Context) {
+		return true
+	}
+	// A helper that cannot tell its caller of a failure works on the side, as the refresh of a shared cache does.
+	tells := func(c ir.Class) bool { return c == ir.Error || c == ir.Bool || c == ir.Context }
+	for place := s.made; place.Depth > s.hand.Depth; place = place.Caller {
+		if !place.Func.Is(ir.Closure) && !slices.ContainsFunc(place.Func.Results, tells) {
+			return true
+		}
+	}
+	return false
+}
+
+// losesNothing reports whether no caller waits, or none has a context that can end.
+func (j *judge) losesNothing(s freshStart) bool {
+	return j.onlySpawned(s.hand.Func) || s.made.Hand == nil && j.onlyGetsBackground(s.hand.Func)
+}
+
+// isTimer reports whether a timeout is only watched, beside calls that run under the caller's context.
+func isTimer(run *model.Run, ctx *model.Context) bool {
+	beside := func(at *model.Place) bool { return at.Within(ctx.At.Frame) }
+	return !ctx.HandedOn && len(usesOf(run, ctx)) == 0 && ctx.At.Hand != nil && (slices.ContainsFunc(run.Unfollowed, beside) ||
+		slices.ContainsFunc(run.Calls, func(c *model.Call) bool { return beside(c.At) && c.Context.CanEnd() }))
+}
+
+// usesOf returns the calls that are given a context, or one that is derived from it.
+func usesOf(run *model.Run, ctx *model.Context) []*model.Place {
+	uses := slices.Clone(ctx.Uses)
+	for _, c := range run.Calls {
+		if c.Context.Any(func(step *model.Context) bool { return step == ctx }) {
+			uses = append(uses, c.At)
+		}
+	}
+	return uses
+}
+
+// outlives reports whether a context also serves cleanup, or work that goes on after the caller has left.
+func outlives(run *model.Run, ctx *model.Context) bool {
+	return ctx.Any(func(step *model.Context) bool {
+		return !step.Stored && slices.ContainsFunc(usesOf(run, step), func(use *model.Place) bool {
+			return use.AtHand() == nil || use.AfterDone || cleansUp(use, use.AtHand().Frame)
+		})
+	})
+}
+
+// onError reports whether a place handles an error, as a rollback does.
+func onError(p *model.Place, outermost *model.Frame) bool {
+	for place := range p.OutTo(outermost) {
+		if place.OnError {
+			return true
+		}
+	}
+	return false
+}
+
+func inGoroutine(p *model.Place) bool {
+	return slices.ContainsFunc(p.Inward(), func(place *model.Place) bool { return place.Entry == model.Spawned })
+}
+
+// onlyReads reports whether a context serves only calls that change nothing, so that there is no reason to see them through.
+func onlyReads(run *model.Run, ctx *model.Context) bool {
+	reads := false
+	for _, c := range run.Calls {
+		if c.Context.Any(func(step *model.Context) bool { return step == ctx }) {
+			if reads = known.Reading.Starts(c.Method); !reads {
+				return false
+			}
+		}
+	}
+	uses := usesOf(run, ctx)
+	return reads || len(uses) > 0 && !slices.ContainsFunc(uses, func(use *model.Place) bool { return !known.Reading.Starts(ir.Base(use.Instr.Name)) })
+}
+
+// farthestHelper is how many calls away from the caller's context a fresh one is still taken for a mistake.
+const farthestHelper = 2

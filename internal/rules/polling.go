@@ -1,0 +1,78 @@
+package rules
+
+import (
+	"net"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// This file recognises loops that act like a retry and wait for a state.
+
+// polls reports whether a loop that acts like a retry waits for a state, or for a local process to come up.
+func (j *judge) polls(r *model.Retry) bool {
+	if r.Library != "" {
+		return false
+	}
+	waits := func(name string) bool {
+		return (known.Polling.In(name) || known.Readiness.In(name)) && !strings.Contains(strings.ToLower(name), "retry")
+	}
+	// The function that supplies the operation says as much about its purpose as the one with the loop.
+	outermost := j.ownFrame(r.At)
+	if outermost.Caller != nil && outermost.Func.Takes(ir.Func) {
+		outermost = j.ownFrame(outermost.Caller)
+	}
+	for place := range r.At.OutTo(outermost) {
+		if waits(ir.Base(place.Func.Name)) {
+			return true
+		}
+	}
+	return j.isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL) || saysItWaits(r.At.Func, r.At.Instr) || r.Call.At.Frame == r.At.Frame && onlyKnocks(r.Call)
+}
+
+// saysItWaits reports whether the messages in a loop, which a branch heads, speak of waiting for a state.
+func saysItWaits(fn *ir.Function, branch *ir.Instr) bool {
+	head := slices.IndexFunc(fn.Blocks, func(b ir.Block) bool { return &b.Instrs[len(b.Instrs)-1] == branch })
+	if head < 0 {
+		return false
+	}
+	for _, block := range fn.Blocks[head:max(head, fn.Blocks[head].LoopEnd)] {
+		for _, in := range block.Instrs {
+			if slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return op < 0 && known.Awaiting.MatchString(fn.Constants[^op].Text) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// onlyKnocks reports whether a dial's connection is closed unused, which shows only that something listens.
+func onlyKnocks(c *model.Call) bool {
+	held, closed := []ir.Operand{c.At.Instr.Dst}, false
+	for _, block := range c.At.Func.Blocks {
+		for _, in := range block.Instrs {
+			switch {
+			case !slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return slices.Contains(held, op) }), in.Op == ir.Binary, in.Class == ir.Error && in.Op == ir.Extract:
+			case in.Op == ir.Extract:
+				held = append(held, in.Dst)
+			case ir.Base(in.Name) == "Close" && in.Mode == ir.Direct:
+				closed = true
+			default:
+				return false
+			}
+		}
+	}
+	return closed && c.Protocol == known.Dial
+}
+
+// isLocal reports whether a call stays on this machine.
+func (j *judge) isLocal(c *model.Call) bool {
+	if c.Protocol == known.SQL {
+		return j.EmbedsDatabase() || slices.ContainsFunc(known.Embedded, func(driver string) bool { return strings.Contains(strings.ToLower(c.At.Func.Name), driver) })
+	}
+	host := c.Host()
+	return host == "localhost" || host == "unix" || net.ParseIP(host).IsLoopback()
+}
