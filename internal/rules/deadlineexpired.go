@@ -12,7 +12,8 @@ import (
 func deadlineExpired(j *judge, run *model.Run) (verdicts []verdict) {
 	for _, c := range run.Calls {
 		expiry := c.Expired
-		if expiry == nil || c.Protocol == assumed || !j.isOwn(expiry.At) || cancelledOnPurpose(c.Context) {
+		if expiry == nil || c.Protocol == assumed || !j.isOwn(expiry.At) || cancelledOnPurpose(c.Context) ||
+			expiry.Zero && inGoroutine(expiry.At) { // the timeout may be set by the time that the goroutine reads it
 			continue
 		}
 		outcome := "so it fails at once; give it a live context, such as a new timeout on context.WithoutCancel"

@@ -28,7 +28,11 @@ func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 			return use.Instr.Op != ir.Call || ir.PathOf(use.Instr.Name) != "os/exec"
 		})
 		if ctx.Released != nil && ctx.Released.AtHand() != nil && (!local || ctx.At.Hand != nil) {
-			verdicts = j.reset(verdicts, run, ctx, ctx.At, "the timeout in "+j.function(ctx.At))
+			what := "the timeout in "
+			if !j.isOwn(ctx.At) {
+				what = "a call in "
+			}
+			verdicts = j.reset(verdicts, run, ctx, ctx.At, what+j.function(ctx.At))
 		}
 	}
 	return verdicts

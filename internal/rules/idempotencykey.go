@@ -40,11 +40,22 @@ func idempotencyKey(j *judge, r *model.Retry) *verdict {
 		default:
 			v.message = sent + " with no idempotency key, so it may be applied twice; send one Idempotency-Key with every attempt or, if the server takes none, retry only what it cannot have received"
 		}
-		if first.Built != nil && first.Built.Func == r.At.Func && r.Library == "" && first.Key.Present == model.No {
-			v.sharedCause = first.Built.Instr // a helper that builds and retries every request is one mistake
+		if first.Key.Present == model.No && first.Protocol == known.HTTP {
+			v.sharedCause = blanketRetry(r, first)
 		}
 		v.steps = append(v.steps, step{r.At, "it is retried here"}, step{r.Call.At, "it is sent here"})
 		return v
+	}
+	return nil
+}
+
+// blanketRetry identifies a client that retries whatever request it is given, which is one mistake. It returns nil for any other retry.
+func blanketRetry(r *model.Retry, c *model.Call) any {
+	switch {
+	case r.Library != "" && r.Policy != nil:
+		return r.Policy.Instr
+	case r.Library == "" && !r.At.Func.Takes(ir.Func) && c.Built != nil && c.Built.Depth <= r.At.Depth:
+		return r.At.Instr
 	}
 	return nil
 }

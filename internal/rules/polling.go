@@ -33,7 +33,8 @@ func (j *judge) polls(r *model.Retry) bool {
 	return j.isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL) || saysItWaits(r.At.Func, r.At.Instr) || r.Call.At.Frame == r.At.Frame && onlyKnocks(r.Call)
 }
 
-// saysItWaits reports whether the messages in a loop, which a branch heads, speak of waiting for a state.
+// saysItWaits reports whether the messages in a loop, which a branch heads, speak of waiting for a state,
+// or it tests for a lost compare-and-swap.
 func saysItWaits(fn *ir.Function, branch *ir.Instr) bool {
 	head := slices.IndexFunc(fn.Blocks, func(b ir.Block) bool { return &b.Instrs[len(b.Instrs)-1] == branch })
 	if head < 0 {
@@ -41,7 +42,7 @@ func saysItWaits(fn *ir.Function, branch *ir.Instr) bool {
 	}
 	for _, block := range fn.Blocks[head:max(head, fn.Blocks[head].LoopEnd)] {
 		for _, in := range block.Instrs {
-			if slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return op < 0 && known.Awaiting.MatchString(fn.Constants[^op].Text) }) {
+			if ir.Base(in.Name) == "IsConflict" || slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return op < 0 && known.Awaiting.MatchString(fn.Constants[^op].Text) }) {
 				return true
 			}
 		}

@@ -52,6 +52,8 @@ func budgets(o *model.Outcome) (attempt *model.Context, total *model.Amount) {
 	again := o.Sends[1].Context.Timeouts()
 	for _, step := range o.Sends[0].Context.Timeouts() {
 		switch {
+		case slices.Contains(again, step) && step.OfClient && attempt != nil && attempt.OfClient && attempt.Timeout.Min == step.Timeout.Min:
+			// The client is used from within one of its own calls.
 		case slices.Contains(again, step):
 			if total == nil || step.Timeout.Max < total.Max {
 				total = step.Timeout

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -15,7 +16,7 @@ const shortSleep = float64(100 * time.Millisecond)
 // retryCancel reports a retry that keeps sleeping or trying after the context at hand is done.
 func retryCancel(j *judge, r *model.Retry) *verdict {
 	passedOn, hand := r.Call.Context.FromCaller(), r.At.AtHand()
-	if r.Requeues || !passedOn && (hand == nil || r.Library != "" || cleansUp(r.At, hand.Frame) || hand.Frame != r.At.Frame && ignoresContext(hand.Func)) {
+	if r.Requeues || !passedOn && (hand == nil || r.Library != "" || cleansUp(r.At, hand.Frame) || hand.Frame != r.At.Frame && standsApart(r, hand)) {
 		return nil
 	}
 	if hand != nil && j.onlyGetsBackground(hand.Func) {
@@ -30,6 +31,9 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 	for _, o := range r.Retried() {
 		for _, w := range o.Waits {
 			if deaf(w) && w.Amount.Max > shortSleep {
+				if !j.isOwn(w.At) && len(o.Watches) > 0 && r.At.Func.Takes(ir.Context) {
+					return nil // the dependency has the context, and looks at it after the sleep
+				}
 				cure := "wait in a select on ctx.Done()"
 				if !j.isOwn(w.At) || r.Library != "" {
 					cure = "pass the context to " + j.layer(r)
@@ -49,6 +53,14 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 		}
 	}
 	return nil
+}
+
+// standsApart reports whether a retry in a helper has nothing to do with the context further out: the caller never uses it,
+// or the helper makes its own.
+func standsApart(r *model.Retry, hand *model.Place) bool {
+	return ignoresContext(hand.Func) || r.Call.Context.Any(func(step *model.Context) bool {
+		return step.Origin == model.Background && step.At != nil && step.At.Frame == r.At.Frame
+	})
 }
 
 // causeOf identifies a loop by the instruction in this package that holds it or leads to it.

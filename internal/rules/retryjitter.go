@@ -11,7 +11,7 @@ import (
 
 // retryJitter reports a retry whose wait is the same for every client.
 func retryJitter(j *judge, r *model.Retry) *verdict {
-	if !meetsOutages(r) || consumes(r) || ticks(r) || j.inOtherHelper(r) && !choosesWait(r) {
+	if !meetsOutages(r) || consumes(r) || j.isOwn(r.At) && keepsTime(r) || (j.inOtherHelper(r) || !j.isOwn(r.At) && r.Call.Protocol == assumed) && !choosesWait(r) {
 		return nil
 	}
 	for _, o := range r.Retried() {
@@ -48,7 +48,9 @@ func meetsOutages(r *model.Retry) bool {
 	})
 }
 
-// ticks reports whether a loop checks on a ticker for as long as it takes, as a poll does.
-func ticks(r *model.Retry) bool {
-	return slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool { return !o.Counted && len(o.Waits) > 0 && o.Waits[0].Amount.Ticks })
+// keepsTime reports whether a loop counts nothing and checks at a steady rate, on a ticker or until the time is up, as a poll does.
+func keepsTime(r *model.Retry) bool {
+	return slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool {
+		return !o.Counted && len(o.Waits) > 0 && (o.Waits[0].Amount.Ticks || o.Timed && o.Waits[0].Amount.ID == o.Waits[len(o.Waits)-1].Amount.ID)
+	})
 }

@@ -29,6 +29,7 @@ func retryPermanent(j *judge, r *model.Retry) *verdict {
 		}
 		first, second := o.Sends[0], o.Sends[1]
 		if first.Payload != second.Payload || first.Target != second.Target || first.Headers != second.Headers && o.Named ||
+			slices.ContainsFunc(o.Between, func(c *model.Call) bool { return c.AfterFailure && c.Protocol == known.HTTP }) ||
 			slices.Contains(credentials, fault) && o.Named && (r.Call.Protocol.RPC() || len(o.Between) > 0 || o.Attempts == 2 || o.Changed) ||
 			slices.Contains(notYet, fault) && o.Named {
 			continue

@@ -94,11 +94,20 @@ func (m *machine) roundTrip(transport, request *value) *value {
 
 func transportRoundTrip(m *machine, c *call) *value {
 	via := httpClient{limit: model.Unknown}
-	if m.get(c.args[0], "ResponseHeaderTimeout", ir.Duration).is(0) {
+	if m.get(c.args[0], "ResponseHeaderTimeout", ir.Duration).is(0) && !m.limitsConnections(c.args[0]) {
 		via.limit = model.No
 	}
 	via.phases = via.limit != model.No || m.get(c.args[0], "DialContext", ir.Func).kind != null || !m.get(c.args[0], "TLSHandshakeTimeout", ir.Duration).is(0)
 	return m.sendRequest(c.args[1], via)
+}
+
+// limitsConnections reports whether a transport's dialer gives each connection a deadline.
+func (m *machine) limitsConnections(transport *value) bool {
+	return slices.ContainsFunc(slices.Concat(m.get(transport, "Dial", ir.Func).options(), m.get(transport, "DialContext", ir.Func).options()), func(dial *value) bool {
+		return dial.kind == function && m.code(dial.text).fn != nil && m.code(dial.text).fn.Has(func(in *ir.Instr) bool {
+			return ir.Base(in.Name) == "SetDeadline" || ir.Base(in.Name) == "SetReadDeadline"
+		})
+	})
 }
 
 // sendRequest puts a request on the wire.

@@ -34,7 +34,9 @@ func (m *machine) newRequest(ctx *contextNode, method, url, body *value) *value 
 	m.put(request, "Header", m.newMap())
 	m.put(request, "Body", m.convert(body, ir.Interface))
 	if inner := body.only(); inner.kind == boxed && inMemory[inner.text] {
-		content := m.contentOf(inner)
+		content, length := m.contentOf(inner), m.fresh(ir.Int, outside)
+		length.lo = 1
+		m.put(request, "ContentLength", length)
 		m.put(request, "GetBody", m.nativeFunc("GetBody", func(m *machine, _ *call) *value {
 			return tupleOf(box("*bytes.Reader", ir.Interface, m.newReader(content)), nilError)
 		}))

@@ -181,3 +181,18 @@ func Embedded() (err error) {
 	}
 	return err
 }
+
+// A request with a body in memory knows its length.
+func Cloned() (err error) {
+	req, _ := http.NewRequest(http.MethodPut, levels, strings.NewReader("{}"))
+	for attempt := range 3 {
+		if req.ContentLength > 0 {
+			req.Body, _ = req.GetBody()
+		}
+		if err = web.Do(web.Client, req); err == nil {
+			break
+		}
+		time.Sleep(pace.Delay(attempt))
+	}
+	return err
+}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"example.com/fixtures/internal/pace"
 	"example.com/fixtures/internal/web"
 )
 
@@ -56,4 +57,21 @@ func sendWithLimit(req *http.Request) error {
 func Stock() error {
 	req, _ := http.NewRequest(http.MethodGet, "https://shop.example/stock", nil)
 	return sendWithLimit(req)
+}
+
+func Announce(ctx context.Context) error {
+	broadcast()
+	return ctx.Err()
+}
+
+// Each attempt has a context of its own, so the caller's is none of this retry's business.
+func broadcast() {
+	for attempt := range 5 {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		err := web.Get(ctx, "https://fleet.example/state")
+		if cancel(); err == nil {
+			return
+		}
+		time.Sleep(pace.Delay(attempt))
+	}
 }

@@ -35,3 +35,25 @@ func Refund(ctx context.Context) error {
 		}
 	}
 }
+
+type api struct{}
+
+// do retries whatever it is given, which is one mistake for all its callers.
+func (api) do(ctx context.Context, req *http.Request) error {
+	for attempt := 0; ; attempt++ {
+		req.Body, _ = req.GetBody()
+		if err := web.Do(web.Client, req); err == nil || attempt == 3 || pace.Wait(ctx, attempt) != nil {
+			return err
+		}
+	}
+}
+
+func (a api) CreateServer(ctx context.Context) error {
+	req, _ := http.NewRequestWithContext(ctx, http.MethodPost, "https://cloud.example/servers", strings.NewReader("{}"))
+	return a.do(ctx, req) // want `^idempotencykey: `
+}
+
+func (a api) CreateVolume(ctx context.Context) error {
+	req, _ := http.NewRequestWithContext(ctx, http.MethodPost, "https://cloud.example/volumes", strings.NewReader("{}"))
+	return a.do(ctx, req)
+}

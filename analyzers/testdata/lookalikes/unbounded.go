@@ -3,6 +3,7 @@ package lookalikes
 import (
 	"context"
 	"io"
+	"net"
 	"net/http"
 	"time"
 )
@@ -54,4 +55,16 @@ func exportEachDay(ctx context.Context, url string) {
 		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 		http.DefaultClient.Do(req) // want `^httpdeadline: `
 	}
+}
+
+// The dialer bounds the whole exchange.
+func ViaLimitedConnections(url string) (*http.Response, error) {
+	dial := func(network, addr string) (net.Conn, error) {
+		conn, err := net.Dial(network, addr)
+		if err != nil {
+			return nil, err
+		}
+		return conn, conn.SetDeadline(time.Now().Add(time.Minute))
+	}
+	return (&http.Client{Transport: &http.Transport{Dial: dial}}).Get(url)
 }

@@ -169,3 +169,26 @@ func (p *peer) rejoin() {
 		time.Sleep(pace.Delay(attempt))
 	}
 }
+
+// A steady check until the time is up waits for something to come up.
+func UpWithin(limit time.Duration) bool {
+	for start := time.Now(); time.Since(start) < limit; time.Sleep(2 * time.Second) {
+		if web.Load("https://vm.example/") == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func IsConflict(err error) bool { return err != nil }
+
+// A lost compare-and-swap is no failure of the server.
+func Swap() (err error) {
+	for range 5 {
+		if err = web.Load("https://config.example/map"); !IsConflict(err) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
