@@ -10,7 +10,7 @@ var (
 	// Lifetime names a function whose context lasts as long as what it sets up or runs.
 	Lifetime Vocabulary = set("new", "run", "start", "serve", "init", "initialize", "setup", "main", "bootstrap", "provision")
 	// Polling names a wait for a state.
-	Polling Vocabulary = set("wait", "await", "poll")
+	Polling Vocabulary = set("wait", "await", "poll", "lock")
 	// Prompting names a package that asks a person.
 	Prompting Vocabulary = set("prompt", "promptui", "prompter", "survey", "huh", "readline", "liner")
 	// Blocking names a unary RPC that answers only when something has happened.

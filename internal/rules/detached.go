@@ -32,7 +32,7 @@ func (s freshStart) isFarOrForeign() bool {
 func (s freshStart) isMeant() bool {
 	caller, bounded := s.hand.Frame, s.ctx.Deadline() == model.Yes
 	switch {
-	case s.root.Origin == model.Uncancel && !onlyReads(s.run, s.ctx), s.root.Origin != model.Implicit && s.root.At.Func.Is(ir.MeansToDetach):
+	case s.root.Origin == model.Uncancel && !onlyReads(s.run, s.ctx), s.saysSo():
 		return true // the code or its comments say so
 	case s.made.AfterDone, s.use.AfterDone, cleansUp(s.use, caller), cleansUp(s.made, caller), onError(s.made, caller):
 		return true
@@ -40,6 +40,13 @@ func (s freshStart) isMeant() bool {
 		return true
 	}
 	return bounded && s.standsAlone()
+}
+
+// saysSo reports whether the comments on the way to a new context say that it is meant.
+func (s freshStart) saysSo() bool {
+	return s.root.Origin != model.Implicit && slices.ContainsFunc(slices.Collect(s.made.OutTo(s.hand.Frame)), func(p *model.Place) bool {
+		return p.Func.Is(ir.MeansToDetach)
+	})
 }
 
 // standsAlone reports whether a helper's work is not done for the caller's sake.

@@ -42,7 +42,9 @@ func saysItWaits(fn *ir.Function, branch *ir.Instr) bool {
 	}
 	for _, block := range fn.Blocks[head:max(head, fn.Blocks[head].LoopEnd)] {
 		for _, in := range block.Instrs {
-			if ir.Base(in.Name) == "IsConflict" || slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return op < 0 && known.Awaiting.MatchString(fn.Constants[^op].Text) }) {
+			if ir.Base(in.Name) == "IsConflict" || slices.ContainsFunc(in.Args, func(op ir.Operand) bool {
+				return op < 0 && (known.Awaiting.MatchString(fn.Constants[^op].Text))
+			}) {
 				return true
 			}
 		}

@@ -192,3 +192,14 @@ func Swap() (err error) {
 	}
 	return err
 }
+
+// A lock is waited for.
+func AcquireLock() (err error) {
+	for range 30 {
+		if err = web.Load("https://locks.example/7"); err == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
