@@ -24,7 +24,10 @@ func remarks(file *ast.File, decl *ast.FuncDecl) (traits ir.Trait) {
 			break
 		}
 		for _, comment := range group.List {
-			text += comment.Text[len("//"):]
+			// A suppression's reason must not hide the finding, or the suppression would be reported as unused.
+			if !strings.Contains(comment.Text, "retrylint") {
+				text += comment.Text[len("//"):]
+			}
 		}
 	}
 	text = strings.ReplaceAll(text, "\n", " ")
