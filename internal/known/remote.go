@@ -55,6 +55,9 @@ var Remote = func() map[string]Protocol {
 	return calls
 }()
 
+// ConnWrite counts as a remote call only where it is repeated after a sleep, since most writes are part of a stream.
+const ConnWrite = "net.Conn.Write"
+
 // httpSenders are the calls that send an HTTP request and are modelled one by one.
 var httpSenders = set(
 	"net/http.Get", "net/http.Head", "net/http.Post", "net/http.PostForm", "net/http.Client.Do", "net/http.Client.Get",

@@ -93,7 +93,7 @@ func (p *packager) mayBeRemote(in ir.Instr) bool {
 	}
 	switch in.Op {
 	case ir.Invoke:
-		return slices.Contains(in.More.Results, ir.Error) && !ir.Standard(ir.PathOf(in.Name)) || p.senders[in.Name] || ir.PathOf(in.Name) == p.out.Path
+		return slices.Contains(in.More.Results, ir.Error) && (!ir.Standard(ir.PathOf(in.Name)) || in.Name == known.ConnWrite) || p.senders[in.Name] || ir.PathOf(in.Name) == p.out.Path
 	case ir.CallValue:
 		return true
 	case ir.Call, ir.MakeFunc:

@@ -95,9 +95,9 @@ func (m *machine) callUnknown(callee *value, c *call) *value {
 	return m.guess(c, callee)
 }
 
-// mayBeRemote rules out the interfaces of the standard library, and calls that judge a failure or wait.
+// mayBeRemote rules out the interfaces of the standard library but a connection's Write, and calls that judge a failure or wait.
 func (m *machine) mayBeRemote(callee *value, c *call) bool {
-	if c.name != "" && (ir.Standard(ir.PathOf(c.name)) && m.code(c.name).pkg == nil || known.Waiting.Starts(ir.Base(c.name))) {
+	if c.name != "" && (ir.Standard(ir.PathOf(c.name)) && m.code(c.name).pkg == nil && c.name != known.ConnWrite || known.Waiting.Starts(ir.Base(c.name))) {
 		return false
 	}
 	return callee.has(outside) && (m.ownDepth() <= farthestSetting || m.exhaustive()) && !slices.ContainsFunc(c.args, func(v *value) bool {

@@ -29,7 +29,7 @@ func (f *Flags) Register(set *flag.FlagSet) {
 
 // RegisterRules adds -test, -strict, -enable and -disable to a flag set.
 func (f *Flags) RegisterRules(set *flag.FlagSet) {
-	set.BoolFunc("test", "check test files too", f.override(func(s *settings.Settings, on bool) { s.Tests = on }))
+	set.BoolFunc("test", "check tests, their helpers and sample programs too", f.override(func(s *settings.Settings, on bool) { s.Tests = on }))
 	set.BoolFunc("strict", "also report what cannot be shown to be right", f.override(func(s *settings.Settings, on bool) { s.Strict = on }))
 	set.Func("enable", "run only these `rules`, comma-separated", appendRules(&f.enable))
 	set.Func("disable", "do not run these `rules`, comma-separated", appendRules(&f.disable))

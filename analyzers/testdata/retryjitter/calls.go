@@ -1,6 +1,7 @@
 package retryjitter
 
 import (
+	"net"
 	"time"
 
 	"example.com/fixtures/internal/web"
@@ -14,4 +15,21 @@ func ExpectedStatus(url string, expected int) bool {
 		time.Sleep(time.Second) // want `^retryjitter: `
 	}
 	return false
+}
+
+func OverConnection(conn net.Conn, command []byte) (err error) {
+	for range 5 {
+		if _, err = conn.Write(command); err == nil {
+			break
+		}
+		time.Sleep(time.Second) // want `^retryjitter: `
+	}
+	return err
+}
+
+func KeepAlive(conn net.Conn) {
+	for {
+		conn.Write([]byte("ping"))
+		time.Sleep(time.Second)
+	}
 }
