@@ -8,7 +8,7 @@ var (
 		"undo", "revert", "compensate", "finalize", "destroy", "resign", "unsubscribe", "nack", "ack", "detach", "detached", "audit",
 		"delete", "deletion", "remove", "logout")
 	// Lifetime names a function whose context lasts as long as what it sets up or runs.
-	Lifetime Vocabulary = set("new", "run", "start", "serve", "init", "initialize", "setup", "main", "bootstrap", "provision")
+	Lifetime Vocabulary = set("new", "run", "start", "serve", "init", "initialize", "setup", "main", "bootstrap", "provision", "open", "migrate")
 	// Polling names a wait for a state.
 	Polling Vocabulary = set("wait", "await", "poll", "lock")
 	// Prompting names a package that asks a person.

@@ -70,3 +70,9 @@ func (j *judge) onlySpawned(fn *ir.Function) bool {
 	}
 	return spawned
 }
+
+// onlyInBackground reports whether a function is only started as a goroutine, or only called by such functions.
+func (j *judge) onlyInBackground(fn *ir.Function) bool {
+	callers := j.Callers(fn)
+	return j.onlySpawned(fn) || !fn.Is(ir.Exported) && len(callers) > 0 && !slices.ContainsFunc(callers, func(caller *ir.Function) bool { return !j.onlySpawned(caller) })
+}

@@ -39,7 +39,7 @@ func (s freshStart) isMeant() bool {
 	case s.ctx.CanEnd() && (s.root.Stored && !bounded || outlives(s.run, s.ctx)):
 		return true
 	}
-	return bounded && s.standsAlone()
+	return s.inHelper() && (s.setsUp() || bounded && s.standsAlone())
 }
 
 // saysSo reports whether the comments on the way to a new context say that it is meant.
@@ -49,16 +49,18 @@ func (s freshStart) saysSo() bool {
 	})
 }
 
-// standsAlone reports whether a helper's work is not done for the caller's sake.
+func (s freshStart) inHelper() bool {
+	return ir.Enclosing(s.made.Func.Name) != ir.Enclosing(s.hand.Func.Name)
+}
+
+// setsUp reports whether the helper serves the start of a service, whose context lasts as long as it does.
+func (s freshStart) setsUp() bool {
+	return s.hand.Func.Takes(ir.Context) && s.made.Hand == nil && !slices.Contains(s.made.Func.Results, ir.Context) &&
+		(known.Lifetime.Starts(ir.Base(s.hand.Func.Name)) || known.Lifetime.Starts(ir.Base(s.made.Func.Name)) && s.use.Within(s.made.Frame))
+}
+
+// standsAlone reports whether a helper cannot tell its caller of a failure, and so works on the side, as the refresh of a shared cache does.
 func (s freshStart) standsAlone() bool {
-	if ir.Enclosing(s.made.Func.Name) == ir.Enclosing(s.hand.Func.Name) {
-		return false
-	}
-	// The context that a service is set up with lasts as long as it does.
-	if known.Lifetime.Starts(ir.Base(s.hand.Func.Name)) && s.hand.Func.Takes(ir.Context) {
-		return true
-	}
-	// A helper that cannot tell its caller of a failure works on the side, as the refresh of a shared cache does.
 	tells := func(c ir.Class) bool { return c == ir.Error || c == ir.Bool || c == ir.Context }
 	for place := s.made; place.Depth > s.hand.Depth; place = place.Caller {
 		if !place.Func.Is(ir.Closure) && !slices.ContainsFunc(place.Func.Results, tells) {

@@ -63,7 +63,7 @@ func (j *judge) keepsLinkUp(r *model.Retry, o *model.Outcome, ctx *model.Context
 	}
 	for place := range r.At.Outward() {
 		unwaited := place.Entry == model.Spawned && !place.Joined || place.Entry == model.Detached && place.Caller != nil
-		if unwaited && (o.Stoppable || ctx != nil || links || j.inOtherHelper(r)) {
+		if j.onlyInBackground(place.Func) || unwaited && (place.Entry == model.Spawned || o.Stoppable || ctx != nil || links || j.inOtherHelper(r)) {
 			return true
 		}
 	}

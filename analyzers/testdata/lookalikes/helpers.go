@@ -2,6 +2,7 @@ package lookalikes
 
 import (
 	"context"
+	"database/sql"
 	"log"
 	"net/http"
 	"time"
@@ -74,4 +75,12 @@ func broadcast() {
 		}
 		time.Sleep(pace.Delay(attempt))
 	}
+}
+
+// A migration at start-up has no deadline to lose.
+func OpenStore(_ context.Context, db *sql.DB) error { return createTables(db) }
+
+func createTables(db *sql.DB) error {
+	_, err := db.ExecContext(context.Background(), "CREATE TABLE seats (id int)")
+	return err
 }

@@ -203,3 +203,18 @@ func AcquireLock() (err error) {
 	}
 	return err
 }
+
+func StartShipping(urls chan string) { go shipAll(urls) }
+
+func shipAll(urls chan string) {
+	for url := range urls {
+		ship(url)
+	}
+}
+
+// Nobody waits for this, and a cap would only lose the batch.
+func ship(url string) {
+	for attempt := 0; web.Load(url) != nil; attempt++ {
+		time.Sleep(pace.Delay(attempt))
+	}
+}
