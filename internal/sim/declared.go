@@ -34,22 +34,33 @@ func (p *Program) declared(target *code) native {
 			return func(m *machine, c *call) *value { return m.declaredClient(client, c) }
 		}
 	}
-	for _, conn := range p.settings.Connections {
-		if matches(conn.Func, target.name) {
-			return func(m *machine, c *call) *value {
-				return m.resultsBy(c, func(_ int, class ir.Class) *value {
-					v := m.fresh(class, outside)
-					if class != ir.Error {
-						v.extra = promised(conn)
-					} else if m.probe != nil {
-						return nilError
-					}
-					return v
-				})
-			}
+	if conn := p.declaredConnection(target.name); conn != nil {
+		return func(m *machine, c *call) *value {
+			return m.resultsBy(c, func(_ int, class ir.Class) *value {
+				if class == ir.Error && m.probe != nil {
+					return nilError
+				}
+				return m.connectionValue(class, *conn)
+			})
 		}
 	}
 	return nil
+}
+
+// declaredConnection returns what the settings say of a function's result or a package variable, or nil.
+func (p *Program) declaredConnection(name string) *settings.Connection {
+	if i := slices.IndexFunc(p.settings.Connections, func(conn settings.Connection) bool { return matches(conn.Func, name) }); i >= 0 {
+		return &p.settings.Connections[i]
+	}
+	return nil
+}
+
+func (m *machine) connectionValue(class ir.Class, conn settings.Connection) *value {
+	v := m.fresh(class, outside)
+	if class != ir.Error {
+		v.extra = promised(conn)
+	}
+	return v
 }
 
 // promised marks a connection, client or transport whose behaviour the settings declare.

@@ -68,6 +68,9 @@ func (m *machine) variable(c *cell) *value {
 	if class == ir.Error {
 		return m.sentinel(name)
 	}
+	if conn := m.declaredConnection(name); conn != nil {
+		return m.connectionValue(class, *conn)
+	}
 	t := m.traced[name]
 	if t == nil {
 		t = &trace{value: m.libraryVariable(name)}

@@ -9,3 +9,4 @@ connections:
   - {func: example.com/fixtures/declared/platform.Dial, adds-deadline: true}
   - {func: example.com/fixtures/declared/platform.Client, adds-deadline: true, adds-key: true}
   - {func: example.com/fixtures/declared/platform.Transport, adds-key: true}
+  - {func: net/http.DefaultClient, adds-deadline: true}
