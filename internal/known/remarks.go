@@ -14,5 +14,5 @@ var (
 	Lingering = regexp.MustCompile(`(?i)\b((no|without( an?)?|disabl\w+( the)?|(not|n't) (set|use|want|apply) an?) (\w+ )?time ?outs?|long.(lived|running|poll\w*))\b`)
 )
 
-// Awaiting matches a message that speaks of waiting for something to come up, for a lock, or of a lost Redis WATCH.
-var Awaiting = regexp.MustCompile(`(?i)\b(unhealthy|not (yet )?(ready|healthy)|waiting for .*\b(to (be|start|come)|ready|available)|still being|is locked|sqlite_busy|lock wait|redis: transaction failed)\b`)
+// Awaiting matches a message that speaks of waiting for something to come up, or for a lock.
+var Awaiting = regexp.MustCompile(`(?i)\b(unhealthy|not (yet )?(ready|healthy)|waiting for .*\b(to (be|start|come)|ready|available)|is locked|sqlite_busy|lock wait)\b`)

@@ -94,3 +94,6 @@ var Ends = set("google.golang.org/api/iterator.Done", "database/sql.ErrNoRows")
 func IsGoogleCall(path, name string) bool {
 	return strings.HasSuffix(name, "Call.Do") && Under(path, "google.golang.org/api")
 }
+
+// LostRace holds what tells that a compare-and-swap has lost: the usual name of the test, as in Kubernetes, and go-redis's TxFailedErr.
+var LostRace = set("IsConflict", "redis: transaction failed")

@@ -11,7 +11,7 @@ var (
 	Lifetime Vocabulary = set("new", "run", "start", "serve", "init", "initialize", "setup", "main", "bootstrap", "provision", "open", "migrate")
 	// Polling names a wait for a state.
 	Polling Vocabulary = set("wait", "await", "poll", "lock")
-	// Prompting names a package that asks a person.
+	// Prompting names a library that asks a person.
 	Prompting Vocabulary = set("prompt", "promptui", "prompter", "survey", "huh", "readline", "liner")
 	// Blocking names a unary RPC that answers only when something has happened.
 	Blocking Vocabulary = set("wait", "await", "poll", "watch", "lock", "campaign", "run", "exec", "execute")
@@ -24,7 +24,7 @@ var (
 		"read", "exists", "describe", "check", "validate", "verify", "introspect", "count", "keys", "token", "tokens",
 		"login", "auth", "authenticate", "oauth", "embed", "embeddings", "completions", "chat", "predict", "download", "resolve", "info", "status")
 	// Querying names a search wherever it stands in a path or a name.
-	Querying Vocabulary = set("search", "query", "graphql", "lookup", "llm", "inference", "anthropic", "openai", "gemini")
+	Querying Vocabulary = set("search", "query", "graphql", "lookup", "llm", "inference")
 	// Settling names an operation that leaves the same state however often it is done.
 	Settling Vocabulary = set("heartbeat", "ping", "connect", "disconnect", "set", "upsert", "ensure", "cancel", "stop",
 		"pause", "resume", "renew", "refresh", "delete", "remove", "ack", "logout", "sync", "register", "promote", "init", "reload", "start", "restart", "enable", "disable", "activate", "deactivate", "upload")
@@ -35,7 +35,7 @@ var (
 	// Creating names one that makes or sends something.
 	Creating Vocabulary = set("create", "insert", "submit", "enqueue", "place", "issue", "email", "mail", "sms", "comment", "ticket")
 	// Adding names a change that accumulates.
-	Adding Vocabulary = set("add", "append", "increment", "decrement", "adjust", "credit", "debit", "charge", "top", "balance")
+	Adding Vocabulary = set("add", "append", "increment", "decrement", "adjust", "credit", "debit", "charge", "balance")
 	// Writing names a call after which what it wrote may not be visible at once.
 	Writing Vocabulary = set("create", "put", "add", "insert", "register")
 	// Advancing names a call whose result differs each time.

@@ -2,7 +2,6 @@ package model
 
 import (
 	"math"
-	"slices"
 	"time"
 )
 
@@ -171,14 +170,4 @@ func (c *Context) Timeouts() (steps []*Context) {
 		}
 		c = c.Parents[0]
 	}
-}
-
-// Shares reports whether two contexts may end together, because one step that can end is common to both.
-func (c *Context) Shares(other *Context) bool {
-	var mine []*Context
-	c.Walk(func(step *Context) bool {
-		mine = append(mine, step)
-		return true
-	})
-	return other.Any(func(step *Context) bool { return slices.Contains(mine, step) && step.CanEnd() })
 }

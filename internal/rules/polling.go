@@ -42,8 +42,8 @@ func saysItWaits(fn *ir.Function, branch *ir.Instr) bool {
 	}
 	for _, block := range fn.Blocks[head:max(head, fn.Blocks[head].LoopEnd)] {
 		for _, in := range block.Instrs {
-			if ir.Base(in.Name) == "IsConflict" || slices.ContainsFunc(in.Args, func(op ir.Operand) bool {
-				return op < 0 && (known.Awaiting.MatchString(fn.Constants[^op].Text))
+			if known.LostRace[ir.Base(in.Name)] || slices.ContainsFunc(in.Args, func(op ir.Operand) bool {
+				return op < 0 && (known.Awaiting.MatchString(fn.Constants[^op].Text) || known.LostRace[fn.Constants[^op].Text])
 			}) {
 				return true
 			}

@@ -153,7 +153,7 @@ func (m *machine) callNamed(c *call, bindings []*value) *value {
 	if c.More != nil && len(c.Results) == 0 && target.exits {
 		return m.exit()
 	}
-	if m.probe != nil && known.Prompting.In(ir.PathOf(c.name)) {
+	if m.probe != nil && (target.pkg == nil || target.pkg.Dependency) && known.Prompting.In(target.path) {
 		m.probe.prompted = true
 	}
 	switch {

@@ -2,6 +2,8 @@ package lookalikes
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stripe/stripe-go/v85"
@@ -20,4 +22,15 @@ func Customer(ctx context.Context, id string) (*stripe.Customer, error) {
 	params := &stripe.CustomerParams{}
 	params.Context = ctx
 	return customer.Get(id, params)
+}
+
+// A lost WATCH is a compare-and-swap.
+func Bump(rdb *redis.Client, change func(*redis.Tx) error) (err error) {
+	for range 5 {
+		if err = rdb.Watch(context.Background(), change, "visits"); !errors.Is(err, redis.TxFailedErr) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
 }
