@@ -78,12 +78,15 @@ func list(ctx context.Context, q Query, env Env) (Listing, error) {
 	for _, match := range unmatchedWarning.FindAllStringSubmatch(warnings, -1) {
 		listing.Unmatched = append(listing.Unmatched, match[1])
 	}
-	tested := map[string]bool{}
+	tested, standard := map[string]bool{}, map[string]bool{}
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
 		p := new(Package)
 		if err := decoder.Decode(p); err != nil {
 			return Listing{}, fmt.Errorf("reading the output of go list: %w", err)
 		}
+		// The go command does not mark the external tests of a standard package, which it lists after that package.
+		p.Standard = p.Standard || standard[p.ForTest]
+		standard[p.ImportPath] = p.Standard
 		p.complete(q.Dir, env)
 		tested[p.ForTest+".test"] = true
 		listing.Packages = append(listing.Packages, p)
