@@ -41,6 +41,8 @@ type Response struct {
 	Units []*summary.Unit
 	// Matched lists the import paths that the patterns named.
 	Matched []string
+	// MatchedOwn is set if one of them is the user's, and so can have findings.
+	MatchedOwn bool
 }
 
 // Place is a position in a file as it is on disk; line directives are ignored.

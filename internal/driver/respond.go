@@ -20,6 +20,7 @@ func (r *runner) respond(nodes []*node, unmatched []string) Response {
 		if n.DepOnly {
 			continue
 		}
+		resp.MatchedOwn = resp.MatchedOwn || n.own()
 		if n.ForTest == "" {
 			resp.Matched = append(resp.Matched, n.Path())
 		}

@@ -14,6 +14,10 @@ import (
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
+// noneOwn keeps a run that had nothing to report on from reading as a pass.
+const noneOwn = "nothing was checked: none of your packages matched, and retrylint reports only in the main module, " +
+	"not in the standard library or a dependency"
+
 // Scope is what one run analyses. Its folders are absolute and free of links.
 type Scope struct {
 	// Dir is the working directory.
@@ -43,7 +47,7 @@ type Result struct {
 	Broken []driver.Broken
 	// Responses has one item for each module or workspace that was loaded.
 	Responses []driver.Response
-	// Notes name the modules that were skipped. The user must be shown them.
+	// Notes say what was not checked. The user must be shown them.
 	Notes []string
 	Plan  Plan
 }
@@ -80,6 +84,9 @@ func (s Scope) Analyse(ctx context.Context, opts Options) (Result, error) {
 	result.Notes = plan.notes(s.Dir)
 	if len(result.Responses)+len(result.Broken) == 0 {
 		return result, errors.New("no Go packages to check")
+	}
+	if len(result.Broken) == 0 && !slices.ContainsFunc(result.Responses, func(resp driver.Response) bool { return resp.MatchedOwn }) {
+		result.Notes = append(result.Notes, noneOwn)
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f driver.Finding) bool { return s.Excludes(f.File) })
 	slices.SortStableFunc(result.Findings, func(a, b driver.Finding) int { return cmp.Compare(a.File, b.File) })
