@@ -1,0 +1,20 @@
+module example.com/dependencies
+
+go 1.26.0
+
+require (
+	example.com/kit v1.0.0
+	github.com/jackc/pgx/v5 v5.10.0
+	github.com/manifoldco/promptui v0.9.0
+)
+
+require (
+	github.com/chzyer/readline v0.0.0-20180603132655-2972be24d48e // indirect
+	github.com/jackc/pgpassfile v1.0.0 // indirect
+	github.com/jackc/pgservicefile v0.0.0-20240606120523-5a60cdf6a761 // indirect
+	golang.org/x/sys v0.0.0-20181122145206-62eef0e2fa9b // indirect
+	golang.org/x/text v0.29.0 // indirect
+)
+
+// A required version makes the kit a dependency, although its source is here.
+replace example.com/kit => ./kit
