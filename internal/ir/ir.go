@@ -78,7 +78,7 @@ const (
 	Generated
 	ReadsKey            // reads a field that is named as an idempotency key
 	SetsRequestDeadline // gives the context of a served request a deadline
-	SetsCallDeadline    // is a gRPC interceptor that adds a deadline
+	SetsCallDeadline    // is, or sets up, a gRPC interceptor that adds a deadline
 	// The comments in or above the declaration say that it leaves its caller's context, tries for ever, or sets no timeout.
 	MeansToDetach
 	MeansToInsist
@@ -215,6 +215,9 @@ type Writers struct {
 	// Deleted is set if entries are removed from a map held here.
 	Deleted bool
 }
+
+// UnseenWriter stands in Writers.Functions for code that has no summary.
+const UnseenWriter = ""
 
 // Box is a conversion of a concrete type to an interface.
 type Box struct {

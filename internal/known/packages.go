@@ -81,6 +81,12 @@ var Servers = set(
 	Gin+".Engine.Run", Gin+".Engine.RunTLS", Echo4+".Echo.Start", Echo4+".Echo.StartTLS", Echo5+".Echo.Start",
 )
 
+// listeners are the other calls that only a service makes.
+var listeners = set("net.Listen", "net.ListenConfig.Listen", "crypto/tls.Listen", "google.golang.org/grpc.NewServer")
+
+// Serves reports whether a function starts a server of any kind.
+func Serves(name string) bool { return Servers[name] || listeners[name] }
+
 // The web frameworks whose handlers are recognised.
 const (
 	Gin   = "github.com/gin-gonic/gin"
@@ -96,9 +102,15 @@ var TimeoutMiddleware = set(
 	"github.com/gin-contrib/timeout.New",
 )
 
+// LimitsCalls reports whether a function makes a gRPC interceptor, or an option of one, that gives each call a deadline.
+func LimitsCalls(name string) bool {
+	return strings.HasPrefix(name, "github.com/grpc-ecosystem/go-grpc-middleware") &&
+		(strings.HasSuffix(name, "retry.WithPerRetryTimeout") || strings.HasSuffix(name, "timeout.UnaryClientInterceptor"))
+}
+
 // Watched reports whether a package's summary records that it calls a function.
 func Watched(name string) bool {
-	return Servers[name] || TimeoutMiddleware[name] || ReplacesBackend(name)
+	return Serves(name) || TimeoutMiddleware[name] || ReplacesBackend(name)
 }
 
 // ReplacesBackend reports whether a function changes the client behind Stripe's package-level functions.

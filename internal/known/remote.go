@@ -88,7 +88,8 @@ func Sends(path, name string, takesContext bool) bool {
 }
 
 // Ends are the errors by which a client says that it has nothing more to give. They are no failures.
-var Ends = set("google.golang.org/api/iterator.Done", "database/sql.ErrNoRows")
+var Ends = set("google.golang.org/api/iterator.Done", "database/sql.ErrNoRows",
+	"github.com/jackc/pgx/v4.ErrNoRows", "github.com/jackc/pgx/v5.ErrNoRows", "gorm.io/gorm.ErrRecordNotFound", "go.mongodb.org/mongo-driver/mongo.ErrNoDocuments")
 
 // IsGoogleCall reports whether a function sends a request of one of Google's generated REST clients.
 func IsGoogleCall(path, name string) bool {

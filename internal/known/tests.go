@@ -27,7 +27,18 @@ func InTestFolder(path string) bool {
 	})
 }
 
-var sampleFolder = regexp.MustCompile(`(^|/)(_?examples?|samples?|demos?)($|/)`)
+var (
+	exampleFolder = regexp.MustCompile(`(^|/)_?examples($|/)`)
+	// These may also name a feature, so they count only for a program, or a package of that very name.
+	sampleFolder = regexp.MustCompile(`(^|/)(_?example|samples?|demos?)($|/)`)
+)
 
-// InSampleFolder reports whether a path within a module leads through a folder whose programs are only shown.
-func InSampleFolder(path string) bool { return sampleFolder.MatchString(path) }
+// InSampleFolder reports whether the package of a name, at a path within its module, is code that is only shown.
+func InSampleFolder(path, name string) bool {
+	return exampleFolder.MatchString(path) || sampleFolder.MatchString(path) && (name == "main" || sampleFolder.MatchString(name))
+}
+
+var commandFolder = regexp.MustCompile(`/(cmd|cli)($|/)`)
+
+// InCommandFolder reports whether an import path leads through a folder of command-line code.
+func InCommandFolder(path string) bool { return commandFolder.MatchString(path) }

@@ -50,6 +50,7 @@ func (b *builder) memory(instr ssa.Instruction, in *ir.Instr) bool {
 	case *ssa.Store:
 		in.Op, in.Args = ir.Store, b.args(v.Addr, v.Val)
 		b.noteWrite(v.Addr)
+		b.noteStoredAddress(v.Val)
 	case *ssa.FieldAddr:
 		in.Op, in.Args, in.Class = ir.FieldAddr, b.args(v.X), b.class(pointee(v.Type()))
 		b.field(pointee(v.X.Type()), v.Field, in)

@@ -107,7 +107,7 @@ func (p *packager) build(files []*ast.File) *ssa.Package {
 		skip := !p.readsInitializer(init.Rhs)
 		if skip {
 			for _, variable := range init.Lhs {
-				p.writers[objectName(variable)] = &ir.Writers{Name: objectName(variable), Functions: []string{""}}
+				p.writers[objectName(variable)] = &ir.Writers{Name: objectName(variable), Functions: []string{ir.UnseenWriter}}
 			}
 		}
 		return skip

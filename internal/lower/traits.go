@@ -106,8 +106,12 @@ func (p *packager) mayBeRemote(in ir.Instr) bool {
 	return false
 }
 
-// middlewareTraits recognises a function that sends nothing itself and gives a deadline to what passes through it.
+// middlewareTraits recognises a function that sends nothing itself and gives a deadline to what passes through it,
+// or one that sets up such an interceptor.
 func middlewareTraits(fn *ir.Function) ir.Trait {
+	if !fn.Is(ir.InTest) && fn.Has(func(in *ir.Instr) bool { return in.Op == ir.Call && known.LimitsCalls(in.Name) }) {
+		return ir.SetsCallDeadline
+	}
 	if !fn.Is(ir.Modeled) || fn.Is(ir.Sends|ir.InTest) {
 		return 0
 	}

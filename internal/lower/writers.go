@@ -110,6 +110,17 @@ func (b *builder) noteWrite(address ssa.Value) {
 	}
 }
 
+// noteStoredAddress records a scalar variable or field whose address is kept, as a flag's destination is: it may be set to anything.
+func (b *builder) noteStoredAddress(v ssa.Value) {
+	switch v.(type) {
+	case *ssa.FieldAddr, *ssa.Global:
+		if names, fresh := b.holders(v); !fresh && len(names) > 0 && b.class(pointee(v.Type())).Scalar() {
+			writers := b.writersOf(names[0])
+			writers.Functions = append(writers.Functions, ir.UnseenWriter)
+		}
+	}
+}
+
 func (b *builder) noteDeletion(entries ssa.Value) {
 	names, _ := b.holders(entries)
 	if len(names) == 0 {

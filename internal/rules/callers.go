@@ -55,20 +55,16 @@ func ignoresContext(fn *ir.Function) bool {
 	return param >= 0 && fn.Is(ir.Method) && !fn.Has(func(in *ir.Instr) bool { return slices.Contains(in.Args, ir.Operand(param)) })
 }
 
+// starts reports whether a function's package calls it in a mode.
+func (j *judge) starts(fn *ir.Function, mode ir.Mode) bool {
+	return slices.ContainsFunc(j.Callers(fn), func(caller *ir.Function) bool {
+		return caller.Has(func(in *ir.Instr) bool { return in.Op == ir.Call && in.Name == fn.Name && in.Mode == mode })
+	})
+}
+
 // onlySpawned reports whether every use of a function in its package starts it as a goroutine, so that no caller waits.
 func (j *judge) onlySpawned(fn *ir.Function) bool {
-	spawned := false
-	for _, caller := range j.Callers(fn) {
-		for in := range caller.Instrs() {
-			if in.Op == ir.Call && in.Name == fn.Name {
-				if in.Mode != ir.Go {
-					return false
-				}
-				spawned = true
-			}
-		}
-	}
-	return spawned
+	return j.starts(fn, ir.Go) && !j.starts(fn, ir.Direct) && !j.starts(fn, ir.Defer)
 }
 
 // onlyInBackground reports whether a function is only started as a goroutine, or only called by such functions.

@@ -20,7 +20,7 @@ func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 	}
 	for _, ctx := range run.Timeouts {
-		if isTimer(run, ctx) {
+		if isTimer(run, ctx) || onlyCommits(run, ctx) {
 			continue
 		}
 		// A helper's own timeout on a subprocess is its own affair.
@@ -73,7 +73,7 @@ func (j *judge) reset(verdicts []verdict, run *model.Run, ctx *model.Context, us
 	if root.Stored {
 		made = cmp.Or(j.inHome(use), use)
 	}
-	if start := (freshStart{run, ctx, root, made, use, hand}); start.isFarOrForeign() || start.isMeant() || j.losesNothing(start) {
+	if start := (freshStart{run, ctx, root, made, use, hand}); start.isFarOrForeign() || start.isMeant() || j.losesNothing(start) || j.isOccasional(start) {
 		return verdicts
 	}
 	return append(verdicts, verdict{

@@ -70,9 +70,17 @@ func (s freshStart) standsAlone() bool {
 	return false
 }
 
-// losesNothing reports whether no caller waits, or none has a context that can end.
+// losesNothing reports whether some caller does not wait, or none has a context that can end.
 func (j *judge) losesNothing(s freshStart) bool {
-	return j.onlySpawned(s.hand.Func) || s.made.Hand == nil && j.onlyGetsBackground(s.hand.Func)
+	return j.starts(s.hand.Func, ir.Go) || s.made.Hand == nil && j.onlyGetsBackground(s.hand.Func)
+}
+
+// isOccasional reports whether a context is made on purpose for work that only some calls lead to, such as a lazy start.
+func (j *judge) isOccasional(s freshStart) bool {
+	if s.root.Origin == model.Implicit || !s.hand.Func.Takes(ir.Context) {
+		return false
+	}
+	return j.detours(s.made, s.hand.Depth) > 0 || !j.isHome(s.use) && j.detours(s.use, s.made.Depth) > 0
 }
 
 // isTimer reports whether a timeout is only watched, beside calls that run under the caller's context.
@@ -80,6 +88,12 @@ func isTimer(run *model.Run, ctx *model.Context) bool {
 	beside := func(at *model.Place) bool { return at.Within(ctx.At.Frame) }
 	return !ctx.HandedOn && len(usesOf(run, ctx)) == 0 && ctx.At.Hand != nil && (slices.ContainsFunc(run.Unfollowed, beside) ||
 		slices.ContainsFunc(run.Calls, func(c *model.Call) bool { return beside(c.At) && c.Context.CanEnd() }))
+}
+
+// onlyCommits reports whether a context serves just a commit, which would leave the outcome unknown if it were cut short.
+func onlyCommits(run *model.Run, ctx *model.Context) bool {
+	uses := usesOf(run, ctx)
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use *model.Place) bool { return ir.Base(use.Instr.Name) != "Commit" })
 }
 
 // usesOf returns the calls that are given a context, or one that is derived from it.

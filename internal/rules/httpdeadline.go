@@ -13,7 +13,7 @@ import (
 // httpDeadline reports an HTTP call with neither a client timeout nor a context deadline.
 func httpDeadline(j *judge, run *model.Run) (verdicts []verdict) {
 	for _, c := range run.Calls {
-		if (c.Protocol == known.HTTP || c.OverHTTP) && !streams(c) && !relays(c) && !j.meantToWait(c) && !isFallback(run, c) {
+		if (c.Protocol == known.HTTP || c.OverHTTP) && !streams(c) && !relays(c) && !j.meantToWait(c) && !isFallback(run, c) && !j.triesOwnMachine(c) {
 			verdicts = j.unlimited(verdicts, finding.HTTPDeadline, c, "set a Timeout on the client or a deadline on the context")
 		}
 	}
@@ -51,7 +51,7 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 	c = aboveTransports(c)
 	deadline, roots := c.Context.Deadline(), c.Context.Roots()
 	switch {
-	case deadline == model.Yes || c.Limit == model.Yes || c.Expired != nil || len(roots) == 0:
+	case deadline == model.Yes || c.Limit == model.Yes || c.Expired != nil || len(roots) == 0 || j.mayNotHappen(c):
 		return verdicts
 	case deadline != model.No || c.Limit != model.No:
 		if !j.strict || !j.isHome(c.At) {
@@ -88,6 +88,9 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 		if root.At != nil && !j.isOwn(root.At) && j.isHome(client) {
 			v.at = client // the library takes no context, so the client is all that can be changed
 		}
+	}
+	if c.ClientVariable != "" {
+		v.sharedCause = c.ClientVariable
 	}
 	if root.Origin == model.Implicit || root.At != nil && !j.isOwn(root.At) {
 		v.message = fmt.Sprintf("%s has no deadline and can hang for ever; %s", j.operation(c), cure)

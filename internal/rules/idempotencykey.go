@@ -41,7 +41,7 @@ func idempotencyKey(j *judge, r *model.Retry) *verdict {
 			v.message = sent + " with no idempotency key, so it may be applied twice; send one Idempotency-Key with every attempt or, if the server takes none, retry only what it cannot have received"
 		}
 		if first.Key.Present == model.No && first.Protocol == known.HTTP {
-			v.sharedCause = blanketRetry(r, first)
+			v.sharedCause = keylessCause(r, first)
 		}
 		v.steps = append(v.steps, step{r.At, "it is retried here"}, step{r.Call.At, "it is sent here"})
 		return v
@@ -49,13 +49,15 @@ func idempotencyKey(j *judge, r *model.Retry) *verdict {
 	return nil
 }
 
-// blanketRetry identifies a client that retries whatever request it is given, which is one mistake. It returns nil for any other retry.
-func blanketRetry(r *model.Retry, c *model.Call) any {
+// keylessCause identifies one mistake: a client that retries whatever request it is given, or else one request under one loop.
+func keylessCause(r *model.Retry, c *model.Call) any {
 	switch {
 	case r.Library != "" && r.Policy != nil:
 		return r.Policy.Instr
 	case r.Library == "" && !r.At.Func.Takes(ir.Func) && c.Built != nil && c.Built.Depth <= r.At.Depth:
 		return r.At.Instr
+	case c.Built != nil && !r.At.Func.Takes(ir.Func):
+		return [...]*ir.Instr{r.At.Instr, c.Built.Instr}
 	}
 	return nil
 }
@@ -75,7 +77,7 @@ func readsStatus(o *model.Outcome) bool {
 // sharedKey reports one key that is sent with different operations.
 func sharedKey(j *judge, run *model.Run) (verdicts []verdict) {
 	for i, c := range run.Calls {
-		if !c.Writes() || c.Key.Present != model.Yes || !c.Key.Fresh || len(c.Loops) == 0 {
+		if !c.Writes() || c.Key.Present != model.Yes || !c.Key.Fresh || !slices.ContainsFunc(c.Loops, j.isOwn) {
 			continue
 		}
 		renewed := slices.ContainsFunc(run.Calls, func(other *model.Call) bool { return other.At.ID == c.At.ID && other.Key.ID != c.Key.ID })

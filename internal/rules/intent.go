@@ -51,3 +51,13 @@ func (j *judge) meantToWait(c *model.Call) bool {
 		return p != nil && p.Func.Is(ir.MeansToWait)
 	})
 }
+
+// runsByHand reports whether the package is command-line code that serves nothing, so that it has one user, who can interrupt it.
+func (j *judge) runsByHand() bool {
+	return (j.home.IsCommand() || known.InCommandFolder(j.home.Path)) && !slices.ContainsFunc(j.home.Calls, known.Serves)
+}
+
+// triesOwnMachine reports whether a command calls a fixed local address or a health endpoint, as a developer's tool or a container's probe does.
+func (j *judge) triesOwnMachine(c *model.Call) bool {
+	return j.runsByHand() && (j.isLocal(c) || known.Readiness.In(c.URL))
+}

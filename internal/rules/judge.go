@@ -100,18 +100,18 @@ func (j *judge) verdictsOf(fn *ir.Function) []verdict {
 	}
 	for _, retry := range run.Retries {
 		if !j.polls(retry) && !j.mayIgnoreFailure(retry) && !j.seenFurtherIn(retry) && !endlessOnRequest(run, retry) {
-			verdicts = append(verdicts, j.ofRetry(retry)...)
+			verdicts = append(verdicts, j.ofRetry(run, retry)...)
 		}
 	}
 	j.verdicts[fn] = verdicts
 	return verdicts
 }
 
-func (j *judge) ofRetry(r *model.Retry) (verdicts []verdict) {
+func (j *judge) ofRetry(run *model.Run, r *model.Retry) (verdicts []verdict) {
 	controls := j.controls(r)
 	for _, rule := range retryRules {
 		v := rule(j, r)
-		if v == nil || r.Periodic && v.rule != finding.RetryBackoff || !controls && !v.ofCaller {
+		if v == nil || r.Periodic && v.rule != finding.RetryBackoff || !controls && !v.ofCaller || v.rule != finding.RetryStorm && j.isSideCall(run, r) {
 			continue
 		}
 		v.flaw, v.at = r.At, cmp.Or(v.at, r.Call.At)

@@ -84,7 +84,7 @@ func consumes(r *model.Retry) bool {
 	return r.Resumes && !r.Requeues && !slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool { return o.Counted })
 }
 
-// mayIgnoreFailure reports whether a consumer does after a distant call's failure just what it does after a success.
+// mayIgnoreFailure reports whether a loop does after a distant call's failure just what it does after a success.
 // Then it may never hear of the failure.
 func (j *judge) mayIgnoreFailure(r *model.Retry) bool {
 	helpers := 0
@@ -93,5 +93,5 @@ func (j *judge) mayIgnoreFailure(r *model.Retry) bool {
 			helpers++
 		}
 	}
-	return helpers > 1 && consumes(r) && !slices.ContainsFunc(r.Retried(), paced)
+	return helpers > 1 && r.Resumes && !r.Requeues && !slices.ContainsFunc(r.Retried(), paced)
 }

@@ -52,7 +52,7 @@ func hammers(r *model.Retry, o *model.Outcome) bool {
 		return false
 	}
 	// A particular error of unknown kind may be a lost race, for which trying again at once is right.
-	return !o.Doubtful && (o.Fault != model.Failed || !o.Classified)
+	return !slices.ContainsFunc(r.Outcomes, func(other *model.Outcome) bool { return other.Fault == o.Fault && other.Doubtful }) && (o.Fault != model.Failed || !o.Classified)
 }
 
 func runsLong(r *model.Retry, o *model.Outcome) bool {

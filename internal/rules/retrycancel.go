@@ -19,20 +19,20 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 	if r.Requeues || !passedOn && (hand == nil || r.Library != "" || cleansUp(r.At, hand.Frame) || hand.Frame != r.At.Frame && standsApart(r, hand)) {
 		return nil
 	}
-	if hand != nil && j.onlyGetsBackground(hand.Func) {
+	if hand != nil && j.onlyGetsBackground(hand.Func) || r.Call.Protocol == assumed && !meetsOutages(r) {
 		return nil
 	}
 	deaf := func(w model.Wait) bool {
 		// A wait that watches the call's own context is right, even if a caller has reset that context.
-		return !w.Stoppable && !slices.ContainsFunc(w.Watches, func(watched *model.Context) bool {
+		return !w.Stoppable && !w.Incidental && !slices.ContainsFunc(w.Watches, func(watched *model.Context) bool {
 			return watched.CanEnd() || r.Call.Context.Any(func(step *model.Context) bool { return step == watched })
 		})
 	}
 	for _, o := range r.Retried() {
 		for _, w := range o.Waits {
 			if deaf(w) && w.Amount.Max > shortSleep {
-				if !j.isOwn(w.At) && len(o.Watches) > 0 && r.At.Func.Takes(ir.Context) {
-					return nil // the dependency has the context, and looks at it after the sleep
+				if !j.isOwn(w.At) && (len(o.Watches) > 0 && r.At.Func.Takes(ir.Context) || passedOn && j.nearestOwn(r.Call.At).Depth < r.At.Depth) {
+					return nil // the dependency has the context already
 				}
 				cure := "wait in a select on ctx.Done()"
 				if !j.isOwn(w.At) || r.Library != "" {

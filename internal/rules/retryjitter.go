@@ -3,15 +3,17 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
 // retryJitter reports a retry whose wait is the same for every client.
 func retryJitter(j *judge, r *model.Retry) *verdict {
-	if !meetsOutages(r) || consumes(r) || j.isOwn(r.At) && keepsTime(r) || (j.inOtherHelper(r) || !j.isOwn(r.At) && r.Call.Protocol == assumed) && !choosesWait(r) {
+	if j.runsByHand() || pingsDatabase(r.Call) || watchesInBackground(r) || !meetsOutages(r) || consumes(r) || j.isOwn(r.At) && keepsTime(r) || (j.inOtherHelper(r) || !j.isOwn(r.At) && r.Call.Protocol == assumed) && !choosesWait(r) {
 		return nil
 	}
 	for _, o := range r.Retried() {
@@ -53,4 +55,14 @@ func keepsTime(r *model.Retry) bool {
 	return slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool {
 		return !o.Counted && len(o.Waits) > 0 && (o.Waits[0].Amount.Ticks || o.Timed && o.Waits[0].Amount.ID == o.Waits[len(o.Waits)-1].Amount.ID)
 	})
+}
+
+// watchesInBackground reports whether a goroutine calls a func, for as long as it takes, until it succeeds, as a health check does.
+func watchesInBackground(r *model.Retry) bool {
+	return r.Call.Protocol == assumed && inGoroutine(r.At) && slices.ContainsFunc(r.Retried(), (*model.Outcome).Endless)
+}
+
+// pingsDatabase reports whether a call is the one by which a process waits for its database as it starts.
+func pingsDatabase(c *model.Call) bool {
+	return c.Protocol == known.SQL && strings.HasPrefix(c.Method, "Ping")
 }

@@ -30,7 +30,7 @@ func (m *machine) invoke(c *call) *value {
 		types := slices.DeleteFunc(slices.Clone(m.implementations(c.instr.Type)), func(typeName string) bool {
 			return m.onlyWraps(typeName, c) || m.isActive(typeName, c) || m.Whole && m.isWrapping(typeName, c.instr.Type)
 		})
-		if c.instr.Op != ir.Invoke || c.Shape == ir.GRPCUnary || c.Shape == ir.GRPCStream || len(types) == 0 || len(types) > m.mostImplementations(c) {
+		if c.instr.Op != ir.Invoke || m.isStub(c, types) || len(types) == 0 || len(types) > m.mostImplementations(c) {
 			return m.callUnknown(receiver, c)
 		}
 		if len(types) > 1 {
@@ -48,6 +48,14 @@ func (m *machine) invoke(c *call) *value {
 			})
 		}
 		return m.either(opaque(ir.Bool, mix(receiver.id, 41), outside), alternatives...)
+	})
+}
+
+// isStub reports whether a method is that of a generated gRPC client, and not of a wrapper that is written beside its interface.
+func (p *Program) isStub(c *call, types []string) bool {
+	return c.Shape == ir.GRPCStream || c.Shape == ir.GRPCUnary && !slices.ContainsFunc(types, func(typeName string) bool {
+		method := p.code(strings.TrimPrefix(typeName, "*") + "." + ir.Base(c.name))
+		return method.fn != nil && !method.fn.Is(ir.Generated) && method.path == ir.PathOf(c.name)
 	})
 }
 

@@ -308,6 +308,8 @@ func (m *machine) newVariable(in *ir.Instr) *value {
 		} else if in.Index == 1 && m.probe == nil && m.frame.Func.Is(ir.Promises) {
 			m.wired = append(m.wired, v.cell)
 		}
+	} else if m.frame.code.pkg.Dependency && slices.Contains(m.frame.Func.Results, ir.Func) {
+		v.cell.at = m.here() // it may hold the settings of an interceptor
 	}
 	return v
 }

@@ -140,7 +140,7 @@ func init() {
 	define("context.Context", "Value", func(m *machine, c *call) *value { return m.contextValue(m.context(c.args[0]), c.args[1]) })
 	define("context.Context", "Done", func(m *machine, c *call) *value {
 		n := m.context(c.args[0])
-		return &value{class: ir.Chan, id: mix(n.id, 67), extra: doneChannel{n}}
+		return &value{class: ir.Chan, filled: n.CanEnd(), id: mix(n.id, 67), extra: doneChannel{n}}
 	})
 	define("net/http/httptrace", "WithClientTrace", func(m *machine, c *call) *value { return m.childContext(m.context(c.args[0])).value() })
 }

@@ -200,6 +200,9 @@ func (m *machine) search(v *value, depth int, match func(*value) *value) *value 
 func errorsIs(m *machine, c *call) *value {
 	err, target := c.args[0], c.args[1]
 	wanted, _ := target.extra.(*errorInfo)
+	if m.probe.failing() && err.has(lost) {
+		err = err.tainted(response) // however the error came here, the probed call is all that fails
+	}
 	if err.has(response) {
 		m.probe.classifiedBy(wanted == nil || wanted.sentinel != "context.Canceled" && ir.Standard(ir.PathOf(wanted.sentinel)))
 	}

@@ -108,9 +108,16 @@ func dialGRPC(m *machine, c *call) *value {
 	return tupleOf(v, m.send(dial, m.contextAmong(c.args)).err)
 }
 
-// interceptsWithDeadline reports whether the code in sight has an interceptor that a connection from outside may use.
-func (p *Program) interceptsWithDeadline() bool {
-	return slices.ContainsFunc(p.ownPackages(), func(pkg *ir.Package) bool {
+// interceptsWithDeadline reports whether a connection that is not visible may have an interceptor that adds a deadline:
+// the user's code in sight has one, or a dependency does that the call goes through.
+func (m *machine) interceptsWithDeadline() bool {
+	packages := m.ownPackages()
+	for f := m.frame; f != nil; f = f.parent {
+		if f.code.pkg.Dependency && (f.parent == nil || f.parent.code.pkg != f.code.pkg) {
+			packages = append(packages, m.library.Beside(f.code.path)...)
+		}
+	}
+	return slices.ContainsFunc(packages, func(pkg *ir.Package) bool {
 		return slices.ContainsFunc(pkg.Functions, func(fn *ir.Function) bool { return fn.Is(ir.SetsCallDeadline) })
 	})
 }

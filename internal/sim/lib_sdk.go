@@ -18,6 +18,8 @@ type sdkClient struct {
 	attempts int
 	// unseen is set if something that went into it is not visible, and ownHTTP if it was given an HTTP client.
 	unseen, ownHTTP bool
+	// endpoint is the URL that replaces the vendor's, if it is a constant.
+	endpoint string
 }
 
 func (*sdkClient) inherited() {}
@@ -74,8 +76,10 @@ func (m *machine) readSettings(client *sdkClient, callee string, arg *value, dep
 		client.ownHTTP = client.ownHTTP || strings.HasSuffix(name, "HTTPClient")
 		switch earlier, isClient := v.extra.(*sdkClient); {
 		case isClient:
-			client.attempts = cmp.Or(client.attempts, earlier.attempts)
+			client.attempts, client.endpoint = cmp.Or(client.attempts, earlier.attempts), cmp.Or(client.endpoint, earlier.endpoint)
 			client.unseen, client.ownHTTP = client.unseen || earlier.unseen, client.ownHTTP || earlier.ownHTTP
+		case v.kind == text && strings.HasSuffix(name, "Endpoint"):
+			client.endpoint = v.text
 		case i >= 0 && v.kind == number:
 			client.setCount(sdk.Counts[i], v)
 		case v.kind == boxed && slices.Contains(sdk.Off, ir.Base(v.text)), replaces && sdk.Never != 0 && v.is(float64(sdk.Never)):
@@ -159,7 +163,7 @@ func (m *machine) sendSDK(sdk *known.SDK, c *call) *value {
 	p.again = func(*value) *value { return boolean(last.fault != model.Success && last.fault != model.Cancelled) }
 	result := m.retryIn(p, func() *value {
 		remote := m.describe(c, sdk.Protocol, c.arg(0))
-		remote.URL, remote.Service, remote.Key, remote.Client = "", sdk.Name, key, client.at
+		remote.URL, remote.Service, remote.Key, remote.Client = client.endpoint, sdk.Name, key, client.at
 		remote.UnseenRetries = client.unseen || sdk.Attempts == 0
 		if sdk.Unbounded && !client.unseen && !client.ownHTTP {
 			remote.OverHTTP, remote.Limit = true, model.No
@@ -185,7 +189,10 @@ func (m *machine) contextOfSDKCall(sdk *known.SDK, c *call) *contextNode {
 			}
 		})
 	}
-	if queued || ctx.Origin == model.Implicit && !sdk.NoContext {
+	// A method without parameters leaves no way to pass a context.
+	_, member := ir.Split(c.name)
+	takesParams := len(c.args) > strings.Count(member, ".")
+	if queued || ctx.Origin == model.Implicit && (!sdk.NoContext || !takesParams) {
 		return m.newContext(model.Untraced)
 	}
 	return ctx

@@ -20,6 +20,8 @@ const (
 	allProbeSteps = 250_000
 	// farProbeSteps bounds those of loops that are far from the function being run, and have runs of their own.
 	farProbeSteps = 15_000
+	// mostWastedSteps bounds the probes, in all of a package's runs, that find no retry in one loop. It may have a thousand callers.
+	mostWastedSteps = 100_000
 	// callSteps bounds what one of its calls may take, so that the later ones get their turn.
 	callSteps, retriedCallSteps = 1_600, 6_000
 	exhaustiveFactor            = 5

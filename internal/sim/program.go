@@ -18,6 +18,8 @@ type Library interface {
 	Package(path string) *ir.Package
 	// Own returns those of the user's packages.
 	Own() []*ir.Package
+	// Beside returns those of the packages in the same repository as an import path.
+	Beside(path string) []*ir.Package
 }
 
 // Program runs functions as one package sees them. It is not safe for concurrent use.
@@ -36,11 +38,13 @@ type Program struct {
 	owners    map[string]bool
 	// notRetries holds the loops and calls that have turned out to go on after a success.
 	notRetries map[uint64]bool
-	origins    map[*ir.Function]*origin
-	callers    map[*ir.Package]map[string][]*ir.Function
-	concrete   map[string][]string
-	served     map[*ir.Package]bool
-	reaching   map[*ir.Function]bool
+	// wasted counts the steps of the trials that found no retry of a call in a loop.
+	wasted   map[uint64]int
+	origins  map[*ir.Function]*origin
+	callers  map[*ir.Package]map[string][]*ir.Function
+	concrete map[string][]string
+	served   map[*ir.Package]bool
+	reaching map[*ir.Function]bool
 }
 
 // NewProgram returns a program as the home package sees it.
@@ -48,7 +52,8 @@ func NewProgram(home *ir.Package, library Library, set settings.Model) *Program 
 	return &Program{
 		library: library, home: home, settings: set,
 		codes: map[string]*code{}, variables: map[string]*cell{},
-		traced: map[string]*trace{}, fields: map[slot]*trace{}, owners: map[string]bool{}, notRetries: map[uint64]bool{}, origins: map[*ir.Function]*origin{},
+		traced: map[string]*trace{}, fields: map[slot]*trace{}, owners: map[string]bool{},
+		notRetries: map[uint64]bool{}, wasted: map[uint64]int{}, origins: map[*ir.Function]*origin{},
 		callers: map[*ir.Package]map[string][]*ir.Function{}, concrete: map[string][]string{}, served: map[*ir.Package]bool{},
 		reaching: map[*ir.Function]bool{},
 	}

@@ -152,7 +152,7 @@ func (m *machine) isCandidate() bool {
 	for f.code.pkg.Dependency && f.parent != nil && f.parent.code.pkg == m.frame.code.pkg {
 		f = f.parent
 	}
-	direct := !f.code.pkg.Dependency || f.parent == nil || !f.parent.code.pkg.Dependency || slices.ContainsFunc(m.frame.args, m.madeByUser)
+	direct := !f.code.pkg.Dependency || f.parent == nil || !f.parent.code.pkg.Dependency || slices.ContainsFunc(m.frame.inputs(), m.madeByUser)
 	return direct && m.ownDepth() <= farthestSetting
 }
 
@@ -161,11 +161,19 @@ func (m *machine) isNear(loop *activation) bool {
 	f, depth := loop.frame, m.ownDepth()
 	switch {
 	case f.code.pkg.Dependency:
-		return depth <= 2 && (f.Depth <= 3 && m.Package(m.out.Func.Name).Dependency || slices.ContainsFunc(f.args, m.madeByUser))
+		return depth <= 2 && (f.Depth <= 3 && m.Package(m.out.Func.Name).Dependency || slices.ContainsFunc(f.inputs(), m.madeByUser))
 	case loop.library != nil || hasFunc(f.args):
 		return depth <= 2
 	}
 	return depth == 0 || depth == 1 && !loop.overItems && loop.head >= 0
+}
+
+// inputs returns a frame's arguments, after the settings that a library's closure, such as an interceptor, has captured.
+func (f *frame) inputs() []*value {
+	if !f.code.pkg.Dependency || len(f.Func.Free) == 0 {
+		return f.args
+	}
+	return slices.Concat(f.regs[len(f.args):][:len(f.Func.Free)], f.args)
 }
 
 // madeByUser reports whether a value is the user's operation, or an object that their code had a library make.

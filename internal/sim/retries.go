@@ -51,8 +51,15 @@ func (m *machine) decideSite(loop *activation, entry *state, site *model.Call) (
 	if m.notRetries[whole] || m.notRetries[shape] || m.exhaustive() && inBackground(loop, site) {
 		return nil, true
 	}
+	if m.wasted[shape] > mostWastedSteps && !m.exhaustive() {
+		m.out.Incomplete = true
+		return nil, false
+	}
 	t := trial{machine: m, loop: loop, entry: entry, site: site}
-	retry = t.run()
+	before := m.probed
+	if retry = t.run(); retry == nil {
+		m.wasted[shape] += m.probed - before
+	}
 	if retry == nil && !t.unsure && loop.library == nil && site.Protocol != known.Assumed && !loop.frame.code.pkg.Dependency {
 		m.notRetries[shape] = t.failsOver || t.success.wentBack && !t.success.guessed
 		m.notRetries[whole] = t.failsOver && hasFunc(loop.frame.args)
@@ -199,7 +206,7 @@ func (m *machine) policyPlace(loop *activation) *model.Place {
 	if loop.library != nil {
 		return loop.library.configured
 	}
-	for _, arg := range loop.frame.args {
+	for _, arg := range loop.frame.inputs() {
 		if v := arg.only().unboxed(); v.kind == pointer && v.cell.at != nil {
 			return v.cell.at
 		}

@@ -76,9 +76,9 @@ func (w widening) value(earlier, last, now *value, depth int) *value {
 			fields[i] = w.value(first, project(last, s), fields[i], depth)
 		}
 		return makeRecord(now.base(), now.slots(), fields)
-	case now.kind == list && (last.kind == list || last.kind == null) && now.lo != last.lo:
+	case now.kind == list && (last.kind == list || last.kind == null) && (now.lo != last.lo || now.hi > last.hi && !w.counts):
 		grown := now.copy()
-		if grown.id = w.tick(); now.lo > last.lo {
+		if grown.id = w.tick(); now.lo >= last.lo {
 			grown.hi = infinity
 		} else {
 			grown.lo = 0

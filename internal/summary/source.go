@@ -39,7 +39,7 @@ func (s Source) Matters() bool {
 // ForTests reports whether a package of the given name lies in one of its module's test folders, or is a sample program.
 func (s Source) ForTests(name string) bool {
 	within, ok := strings.CutPrefix(s.Path, s.Module+"/")
-	return ok && !s.Dependency && (known.InTestFolder(within) || (name == "main" || known.InSampleFolder(name)) && known.InSampleFolder(within))
+	return ok && !s.Dependency && (known.InTestFolder(within) || known.InSampleFolder(within, name))
 }
 
 // The sizes in bytes up to which a dependency's function is read: any, and one whose signature is promising.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -106,6 +107,18 @@ func (l *Library) Own() []*ir.Package {
 		}
 	}
 	return slices.Clip(l.own)
+}
+
+// Beside returns the summaries of the packages whose path starts with the same three elements, which name a repository on most hosts.
+func (l *Library) Beside(path string) (packages []*ir.Package) {
+	elements := strings.SplitN(path, "/", 4)
+	repository := strings.Join(elements[:min(3, len(elements))], "/") + "/"
+	for _, unit := range l.units {
+		if strings.HasPrefix(unit.Path+"/", repository) {
+			packages = append(packages, unit.Package())
+		}
+	}
+	return packages
 }
 
 func (l *Library) sorted(more ...*Unit) []*Unit {

@@ -90,3 +90,20 @@ func Tokens(ctx context.Context, credentials *clientcredentials.Config) oauth2.T
 	defer cancel()
 	return credentials.TokenSource(ctx) // want `^deadlineexpired: .*goes on using`
 }
+
+// The list is still empty in the first pass, so only a later one shows the call.
+func ReserveRooms(ctx context.Context, leases *redis.Client, rooms []string) error {
+	var taken []string
+	for _, room := range rooms {
+		if leases.SetNX(ctx, room, 1, time.Minute).Val() {
+			taken = append(taken, room)
+		}
+		if ctx.Err() != nil {
+			for _, room := range taken {
+				leases.Del(ctx, room) // want `^deadlineexpired: `
+			}
+			return ctx.Err()
+		}
+	}
+	return nil
+}

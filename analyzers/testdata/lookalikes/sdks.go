@@ -7,6 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stripe/stripe-go/v85"
+	accounts "github.com/stripe/stripe-go/v85/account"
 	"github.com/stripe/stripe-go/v85/customer"
 )
 
@@ -23,6 +24,9 @@ func Customer(ctx context.Context, id string) (*stripe.Customer, error) {
 	params.Context = ctx
 	return customer.Get(id, params)
 }
+
+// This call has no parameters that could carry one.
+func Account(context.Context) (*stripe.Account, error) { return accounts.Get() }
 
 // A lost WATCH is a compare-and-swap.
 func Bump(rdb *redis.Client, change func(*redis.Tx) error) (err error) {
