@@ -37,8 +37,3 @@ var (
 func InSampleFolder(path, name string) bool {
 	return exampleFolder.MatchString(path) || sampleFolder.MatchString(path) && (name == "main" || sampleFolder.MatchString(name))
 }
-
-var commandFolder = regexp.MustCompile(`/(cmd|cli)($|/)`)
-
-// InCommandFolder reports whether an import path leads through a folder of command-line code.
-func InCommandFolder(path string) bool { return commandFolder.MatchString(path) }

@@ -39,7 +39,7 @@ func (s freshStart) isMeant() bool {
 	case s.ctx.CanEnd() && (s.root.Stored && !bounded || outlives(s.run, s.ctx)):
 		return true
 	}
-	return s.inHelper() && (s.setsUp() || bounded && s.standsAlone())
+	return s.inHelper() && (s.setsUp() || bounded && (s.standsAlone() || s.hasOwnBudget()))
 }
 
 // saysSo reports whether the comments on the way to a new context say that it is meant.
@@ -68,6 +68,12 @@ func (s freshStart) standsAlone() bool {
 		}
 	}
 	return false
+}
+
+// hasOwnBudget reports whether a helper sets its own timeout for a caller inside the package, whose author has chosen between the two.
+func (s freshStart) hasOwnBudget() bool {
+	return s.made.Hand == nil && s.hand.Func.Takes(ir.Context) && !s.hand.Func.Is(ir.Exported|ir.Closure) &&
+		s.ctx.Any(func(step *model.Context) bool { return step.Timeout != nil && !step.OfClient })
 }
 
 // losesNothing reports whether some caller does not wait, or none has a context that can end.

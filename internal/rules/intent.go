@@ -52,12 +52,16 @@ func (j *judge) meantToWait(c *model.Call) bool {
 	})
 }
 
-// runsByHand reports whether the package is command-line code that serves nothing, so that it has one user, who can interrupt it.
+func (j *judge) serves() bool { return slices.ContainsFunc(j.home.Calls, known.Serves) }
+
+// runsByHand reports whether the package reads a command line and serves nothing, so that it has one user and no crowd.
 func (j *judge) runsByHand() bool {
-	return (j.home.IsCommand() || known.InCommandFolder(j.home.Path)) && !slices.ContainsFunc(j.home.Calls, known.Serves)
+	return (j.home.IsCommand() || known.InCommandFolder(j.home.Path)) && !j.serves() && slices.ContainsFunc(j.home.Functions, func(fn *ir.Function) bool {
+		return !fn.Is(ir.InTest) && fn.Has(func(in *ir.Instr) bool { return in.Op == ir.Call && known.ReadsCommandLine(ir.PathOf(in.Name)) })
+	})
 }
 
 // triesOwnMachine reports whether a command calls a fixed local address or a health endpoint, as a developer's tool or a container's probe does.
 func (j *judge) triesOwnMachine(c *model.Call) bool {
-	return j.runsByHand() && (j.isLocal(c) || known.Readiness.In(c.URL))
+	return known.InCommandFolder(j.home.Path) && !j.serves() && (j.isLocal(c) || known.Readiness.In(c.URL))
 }

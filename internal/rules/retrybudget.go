@@ -28,7 +28,7 @@ func budgetProblem(j *judge, r *model.Retry, o *model.Outcome) string {
 	attempt, total := budgets(o)
 	timesOut := o.Fault == model.TimedOut && !o.Doubtful || o.Fault == model.Failed && !o.Classified
 	switch {
-	case attempt != nil && total != nil && j.isNearLoop(r, attempt) && (timesOut || attempt.Timeout.ID == total.ID && o.Fault == model.Dropped && !o.Doubtful && !stopsOnTimeout(r)) && exceeds(attempt, *total, o):
+	case attempt != nil && total != nil && j.isNearLoop(r, attempt) && (timesOut || attempt.Timeout.ID == total.ID && o.Fault == model.Dropped && !o.Doubtful) && exceeds(attempt, *total, o):
 		return fmt.Sprintf("may take %s in one attempt, which uses up the total of %s, so a timeout is never retried; give each attempt a share of the total",
 			duration(*attempt.Timeout, "the whole timeout"), duration(*total, "the same length"))
 	case attempt != nil && total == nil && timesOut && !attempt.OfClient && isOperationTimeout(r, *attempt.Timeout):
@@ -49,12 +49,7 @@ func budgetProblem(j *judge, r *model.Retry, o *model.Outcome) string {
 // isNearLoop reports whether the limit on an attempt is set for this retry, and is no default of some layer far under it.
 func (j *judge) isNearLoop(r *model.Retry, attempt *model.Context) bool {
 	holder, limit := j.nearestOwn(r.At), j.nearestOwn(attempt.At)
-	return attempt.OfClient || holder == nil || limit == nil || limit.Depth <= holder.Depth || samePackage(limit.Func, holder.Func) && j.isOwn(attempt.At)
-}
-
-// stopsOnTimeout reports whether the code singles a timeout out, so as not to retry it.
-func stopsOnTimeout(r *model.Retry) bool {
-	return slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool { return o.Fault == model.TimedOut && o.Named && !o.Retried() })
+	return attempt.OfClient || holder == nil || limit == nil || limit.Depth <= holder.Depth || j.isOwn(attempt.At) && limit.Depth <= holder.Depth+1+farthestHelper
 }
 
 // budgets returns the step that limits each attempt, and the limit on them all.

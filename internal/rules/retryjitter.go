@@ -13,13 +13,13 @@ import (
 
 // retryJitter reports a retry whose wait is the same for every client.
 func retryJitter(j *judge, r *model.Retry) *verdict {
-	if j.runsByHand() || pingsDatabase(r.Call) || watchesInBackground(r) || !meetsOutages(r) || consumes(r) || j.isOwn(r.At) && keepsTime(r) || (j.inOtherHelper(r) || !j.isOwn(r.At) && r.Call.Protocol == assumed) && !choosesWait(r) {
+	if pingsDatabase(r.Call) || watchesInBackground(r) || !meetsOutages(r) || consumes(r) || j.isOwn(r.At) && keepsTime(r) || (j.inOtherHelper(r) || !j.isOwn(r.At) && r.Call.Protocol == assumed) && !choosesWait(r) {
 		return nil
 	}
 	for _, o := range r.Retried() {
 		varies := func(w model.Wait) bool { return w.Amount.Random || w.Amount.FromServer || w.Amount.Opaque }
 		i := slices.IndexFunc(o.Waits, func(w model.Wait) bool { return w.Amount.Max > 0 })
-		if i < 0 || !paced(o) || slices.ContainsFunc(o.Waits, varies) || o.Fault.Permanent() && r.AfterWrite {
+		if i < 0 || !paced(o) || slices.ContainsFunc(o.Waits, varies) || o.Fault.Permanent() && r.AfterWrite || j.runsByHand() {
 			continue
 		}
 		w := o.Waits[i]

@@ -40,6 +40,7 @@ func TestDriversAgree(t *testing.T) {
 	for _, module := range []fixtures{
 		{dir: "analyzers/testdata", cached: []string{"./chain/transport"}, rebuild: true},
 		{dir: "analyzers/testdata/cloud"},
+		{dir: "analyzers/testdata/dependencies"},
 	} {
 		dir := filepath.Join(root, module.dir)
 		t.Run(filepath.Base(dir), func(t *testing.T) {

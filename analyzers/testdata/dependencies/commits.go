@@ -2,6 +2,7 @@ package dependencies
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -21,4 +22,10 @@ func FreshStatement(ctx context.Context, tx pgx.Tx) error {
 		return err
 	}
 	return tx.Commit(ctx)
+}
+
+func BoundedCommit(_ context.Context, tx pgx.Tx) error {
+	fresh, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	return tx.Commit(fresh)
 }

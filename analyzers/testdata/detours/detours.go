@@ -96,3 +96,19 @@ func Browse(ctx context.Context, next string, eager bool) error {
 	go prefetch(ctx, next)
 	return nil
 }
+
+func alert(url string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	return web.Get(ctx, url)
+}
+
+// The context is that of a short read, and the alert has its own time.
+func escalate(ctx context.Context) error {
+	if err := web.Get(ctx, "https://rota.example/now"); err != nil {
+		return err
+	}
+	return alert("https://pager.example/call")
+}
+
+var Escalate = escalate

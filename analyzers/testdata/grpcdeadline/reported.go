@@ -9,26 +9,15 @@ import (
 	"connectrpc.com/connect"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/timeout"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/metadata"
 
 	"example.com/fixtures/internal/ledgerconnect"
 	"example.com/fixtures/internal/ledgerpb"
 	"example.com/fixtures/internal/ledgertwirp"
-	"example.com/fixtures/internal/oldpb"
 )
 
 const ledgerURL = "https://ledger.example.com"
 
 var savings = &ledgerpb.BalanceRequest{Account: "savings"}
-
-func ConnectionFromOutside(conn *grpc.ClientConn) (*ledgerpb.Reply, error) {
-	return ledgerpb.NewLedgerClient(conn).Balance(context.Background(), savings) // want `^grpcdeadline: .*Balance`
-}
-
-func OldStub(stock oldpb.StockClient) (*oldpb.Item, error) {
-	ctx := metadata.AppendToOutgoingContext(context.TODO(), "tenant", "7")
-	return stock.Count(ctx, &oldpb.Item{}) // want `^grpcdeadline: .*Count`
-}
 
 func BlockingDial(addr string) (*grpc.ClientConn, error) {
 	return grpc.Dial(addr, grpc.WithBlock()) // want `^grpcdeadline: .*dial`

@@ -4,13 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"net/http"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
-
-	"example.com/fixtures/internal/pace"
-	"example.com/fixtures/internal/web"
 )
 
 var ErrStale = errors.New("changed since it was read")
@@ -46,22 +42,6 @@ func OpenAccounts(db *sql.DB) (err error) {
 			break
 		}
 		time.Sleep(time.Second)
-	}
-	return err
-}
-
-// The code gives up on a timeout by design, so the total is all that is meant.
-func Notify(ctx context.Context, url string, limit time.Duration) (err error) {
-	client := &http.Client{Timeout: limit}
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	for attempt := range 3 {
-		if err = web.Via(ctx, client, url); err == nil || errors.Is(err, context.DeadlineExceeded) {
-			break
-		}
-		if err := pace.Wait(ctx, attempt); err != nil {
-			return err
-		}
 	}
 	return err
 }

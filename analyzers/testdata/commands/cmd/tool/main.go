@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"log"
 	"net/http"
 	"os"
@@ -16,6 +17,7 @@ import (
 )
 
 func main() {
+	flag.Parse()
 	log.Print(export(), seed(), probe(), queues(), upstream())
 }
 

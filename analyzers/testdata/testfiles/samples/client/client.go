@@ -1,4 +1,4 @@
-// Package client lies among samples, but others can import it.
+// Package client lies under a folder whose name may be that of a feature, and others can import it.
 package client
 
 import "net/http"
