@@ -30,6 +30,12 @@ func (f *Function) CanSkip(in *Instr) bool {
 	return false
 }
 
+// LoopHas reports whether an instruction of the loop that a branch heads passes a test.
+func (f *Function) LoopHas(branch *Instr, test func(*Instr) bool) bool {
+	head := slices.IndexFunc(f.Blocks, func(b Block) bool { return &b.Instrs[len(b.Instrs)-1] == branch })
+	return head >= 0 && (&Function{Blocks: f.Blocks[head:max(head, f.Blocks[head].LoopEnd)]}).Has(test)
+}
+
 func (b Block) holds(in *Instr) bool {
 	for i := range b.Instrs {
 		if &b.Instrs[i] == in {

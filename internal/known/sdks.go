@@ -26,6 +26,8 @@ type SDK struct {
 	Local []string
 	// Unbounded is set if a call has no time limit but its context's.
 	Unbounded bool
+	// Limited are the services that give a call without a deadline one of their own.
+	Limited []string
 	// NoContext is set if calls need not take a context.
 	NoContext bool
 	// FreshKey is set if each call makes its own idempotency key, unless its parameters hold one.
@@ -49,7 +51,7 @@ type Count struct {
 var SDKs = []*SDK{
 	{
 		Name: "AWS SDK", Roots: []string{"github.com/aws/aws-sdk-go-v2"}, Protocol: Cloud,
-		Attempts: 3, Services: map[string]int{"dynamodb": 4}, Unbounded: true, LongestWait: 20 * time.Second,
+		Attempts: 3, Services: map[string]int{"dynamodb": 4}, Unbounded: true, Limited: []string{"imds"}, LongestWait: 20 * time.Second,
 		Counts: []Count{
 			{Name: "RetryMaxAttempts", Negative: -1}, {Name: "WithRetryMaxAttempts", Negative: -1},
 			{Name: "MaxAttempts"}, {Name: "AddWithMaxAttempts", Zero: -1, Negative: -1},

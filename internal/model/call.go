@@ -56,9 +56,8 @@ type Call struct {
 	PhaseLimits bool
 	// Built is where the request was made, or the stub called.
 	Built *Place
-	// Client is where the HTTP client was made, and ClientVariable names it if it is a package variable and no pointer.
-	Client         *Place
-	ClientVariable string
+	// Client is where the HTTP client was made.
+	Client *Place
 	// OverHTTP is set for an SDK call that only its context bounds.
 	OverHTTP bool
 	// UnseenRetries is set if the client may retry in a way that is not visible.

@@ -72,6 +72,9 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 	if root.At != nil && root.Origin != model.Served && !j.isHome(root.At) && !j.isHome(c.At) && (client == nil || !j.isHome(client)) {
 		return verdicts
 	}
+	if j.offersContext(root) || j.ownerReports(c) {
+		return verdicts
+	}
 	if client != nil && !j.isHome(client) && j.isOwn(c.Client) && c.Protocol == known.HTTP && ir.Base(client.Func.Name) != "init" {
 		cure = "set a Timeout on the client that " + ir.Short(client.Func.Name) + " makes, or a deadline on the context"
 	}
@@ -80,17 +83,9 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 		message: fmt.Sprintf("%s has no deadline and can hang for ever: it runs under %s; %s", j.operation(c), origin(root), cure),
 		steps:   []step{{root.At, "the context starts here"}, {c.Client, "the client is made here"}, {c.At, "the call is made here"}},
 	}
-	if client != nil && c.Protocol == known.HTTP {
-		// One Timeout cures every call on that client, or on any that another package's constructor makes.
-		if v.sharedCause = client.Instr; !j.isHome(client) && ir.Base(client.Func.Name) != "init" {
-			v.sharedCause = client.Func
-		}
-		if root.At != nil && !j.isOwn(root.At) && j.isHome(client) {
-			v.at = client // the library takes no context, so the client is all that can be changed
-		}
-	}
-	if c.ClientVariable != "" {
-		v.sharedCause = c.ClientVariable
+	v.sharedCause = j.clientOf(c).cause
+	if client != nil && c.Protocol == known.HTTP && root.At != nil && !j.isOwn(root.At) && j.isHome(client) {
+		v.at = client // the library takes no context, so the client is all that can be changed
 	}
 	if root.Origin == model.Implicit || root.At != nil && !j.isOwn(root.At) {
 		v.message = fmt.Sprintf("%s has no deadline and can hang for ever; %s", j.operation(c), cure)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
@@ -64,4 +65,16 @@ func (j *judge) runsByHand() bool {
 // triesOwnMachine reports whether a command calls a fixed local address or a health endpoint, as a developer's tool or a container's probe does.
 func (j *judge) triesOwnMachine(c *model.Call) bool {
 	return known.InCommandFolder(j.home.Path) && !j.serves() && (j.isLocal(c) || known.Readiness.In(c.URL))
+}
+
+// offersContext reports whether a context starts in the short form of an exported pair, such as Get beside GetContext,
+// whose callers choose between the two.
+func (j *judge) offersContext(root *model.Context) bool {
+	if root.Origin != model.Background || root.At == nil || !root.At.Func.Is(ir.Exported) || !j.isOwn(root.At) {
+		return false
+	}
+	return root.At.Func.Has(func(in *ir.Instr) bool {
+		suffix, paired := strings.CutPrefix(in.Name, root.At.Func.Name)
+		return paired && slices.Contains([]string{"Context", "WithContext", "Ctx"}, suffix) && slices.Contains(in.Args, root.At.Instr.Dst)
+	})
 }

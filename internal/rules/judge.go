@@ -60,15 +60,19 @@ var (
 
 type judge struct {
 	Program
-	home     *ir.Package
-	strict   bool
-	verdicts map[*ir.Function][]verdict
-	promises map[*ir.Function][]promise
+	home            *ir.Package
+	strict          bool
+	verdicts        map[*ir.Function][]verdict
+	promises        map[*ir.Function][]promise
+	reportedClients map[sharedClient]bool
 }
 
 // Judge returns the findings of a package.
 func Judge(home *ir.Package, program Program, set settings.Settings) []finding.Finding {
-	j := &judge{Program: program, home: home, strict: set.Strict, verdicts: map[*ir.Function][]verdict{}, promises: map[*ir.Function][]promise{}}
+	j := &judge{
+		Program: program, home: home, strict: set.Strict,
+		verdicts: map[*ir.Function][]verdict{}, promises: map[*ir.Function][]promise{}, reportedClients: map[sharedClient]bool{},
+	}
 	var placed []placedVerdict
 	// Tests come last, so that they change nothing about the other files.
 	for _, tests := range []bool{false, true} {

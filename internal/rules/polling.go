@@ -30,26 +30,24 @@ func (j *judge) polls(r *model.Retry) bool {
 			return true
 		}
 	}
-	return j.isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL) || saysItWaits(r.At.Func, r.At.Instr) || r.Call.At.Frame == r.At.Frame && onlyKnocks(r.Call)
+	return j.isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL) || saysItWaits(r.At.Func, r.At.Instr) || seeksPort(r) ||
+		r.Call.At.Frame == r.At.Frame && onlyKnocks(r.Call)
 }
 
 // saysItWaits reports whether the messages in a loop, which a branch heads, speak of waiting for a state,
 // or it tests for a lost compare-and-swap.
 func saysItWaits(fn *ir.Function, branch *ir.Instr) bool {
-	head := slices.IndexFunc(fn.Blocks, func(b ir.Block) bool { return &b.Instrs[len(b.Instrs)-1] == branch })
-	if head < 0 {
-		return false
-	}
-	for _, block := range fn.Blocks[head:max(head, fn.Blocks[head].LoopEnd)] {
-		for _, in := range block.Instrs {
-			if known.LostRace[ir.Base(in.Name)] || slices.ContainsFunc(in.Args, func(op ir.Operand) bool {
-				return op < 0 && (known.Awaiting.MatchString(fn.Constants[^op].Text) || known.LostRace[fn.Constants[^op].Text])
-			}) {
-				return true
-			}
-		}
-	}
-	return false
+	return fn.LoopHas(branch, func(in *ir.Instr) bool {
+		return known.LostRace[ir.Base(in.Name)] || slices.ContainsFunc(in.Args, func(op ir.Operand) bool {
+			return op < 0 && (known.Awaiting.MatchString(fn.Constants[^op].Text) || known.LostRace[fn.Constants[^op].Text])
+		})
+	})
+}
+
+// seeksPort reports whether each pass of a loop picks a source address at random, as the search for a free port does.
+func seeksPort(r *model.Retry) bool {
+	return r.At.Func.LoopHas(r.At.Instr, func(in *ir.Instr) bool { return in.Type == "net.Dialer" && in.Name == "LocalAddr" }) &&
+		r.At.Func.LoopHas(r.At.Instr, func(in *ir.Instr) bool { return in.Op == ir.Call && known.Under(ir.PathOf(in.Name), "math/rand") })
 }
 
 // onlyKnocks reports whether a dial's connection is closed unused, which shows only that something listens.

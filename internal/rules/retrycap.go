@@ -58,7 +58,9 @@ func (j *judge) keepsLinkUp(r *model.Retry, o *model.Outcome, ctx *model.Context
 	opens := known.Linking.In(ir.Base(r.At.Func.Name))
 	links := opens || r.Call.Protocol == known.Dial || named(r.Call.At, r.At.Frame, known.Linking.In)
 	returnsNothing := len(j.ownFrame(r.At).Func.Results) == 0
-	if r.Resumes || opens && o.Stoppable || returnsNothing && (o.Stoppable || links || ctx != nil && !isPrivate(ctx)) {
+	// Work that tells nobody how it ended, and that no caller hands over, is a background job.
+	ownJob := r.Call.Protocol == assumed && !j.ownFrame(r.At).Func.Takes(ir.Func)
+	if r.Resumes || opens && o.Stoppable || returnsNothing && (o.Stoppable || links || ownJob || ctx != nil && !isPrivate(ctx)) {
 		return true
 	}
 	for place := range r.At.Outward() {

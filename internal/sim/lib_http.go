@@ -35,8 +35,6 @@ var unknownClient = httpClient{phases: true, unseen: true}
 type sending struct {
 	limit model.Answer
 	made  *model.Place
-	// variable is the package variable that is the client.
-	variable string
 	// rpc is set if the request carries a Connect or Twirp call.
 	rpc *model.Call
 }
@@ -67,9 +65,7 @@ func (m *machine) doRequest(client, request *value, rpc *model.Call) *value {
 		}
 		ctx, via := m.contextOfRequest(request), sending{limit: model.No, rpc: rpc}
 		if client.kind == pointer {
-			if via.made = client.cell.at; m.variables[client.cell.slot.name] == client.cell {
-				via.variable = client.cell.slot.name
-			}
+			via.made = client.cell.at
 		}
 		if timeout := m.get(client, "Timeout", ir.Duration); timeout.kind != number || timeout.hi > 0 {
 			if timeout.lo <= 0 {
@@ -146,8 +142,7 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 		if step.via == nil {
 			continue
 		}
-		c.Client, c.ClientVariable = cmp.Or(c.Client, step.via.made), cmp.Or(c.ClientVariable, step.via.variable)
-		if step.via.limit != model.No && c.Limit == model.No {
+		if c.Client = cmp.Or(c.Client, step.via.made); step.via.limit != model.No && c.Limit == model.No {
 			c.Limit = model.Unknown
 		}
 		if rpc := step.via.rpc; rpc != nil {

@@ -146,7 +146,8 @@ func (m *machine) sendSDK(sdk *known.SDK, c *call) *value {
 		})
 	}
 	path := ir.PathOf(c.name)
-	attempts := float64(cmp.Or(client.attempts, sdk.Services[path[strings.LastIndexByte(path, '/')+1:]], sdk.Attempts))
+	service := path[strings.LastIndexByte(path, '/')+1:]
+	attempts := float64(cmp.Or(client.attempts, sdk.Services[service], sdk.Attempts))
 	if attempts < 0 {
 		attempts = infinity
 	}
@@ -165,7 +166,7 @@ func (m *machine) sendSDK(sdk *known.SDK, c *call) *value {
 		remote := m.describe(c, sdk.Protocol, c.arg(0))
 		remote.URL, remote.Service, remote.Key, remote.Client = client.endpoint, sdk.Name, key, client.at
 		remote.UnseenRetries = client.unseen || sdk.Attempts == 0
-		if sdk.Unbounded && !client.unseen && !client.ownHTTP {
+		if sdk.Unbounded && !client.unseen && !client.ownHTTP && !slices.Contains(sdk.Limited, service) {
 			remote.OverHTTP, remote.Limit = true, model.No
 		}
 		last = m.send(remote, ctx)

@@ -4,8 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"math/rand/v2"
+	"net"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
 	"github.com/cenkalti/backoff/v4"
 )
 
@@ -44,4 +47,29 @@ func OpenAccounts(db *sql.DB) (err error) {
 		time.Sleep(time.Second)
 	}
 	return err
+}
+
+// Each pass tries another source port.
+func FromLowPort(addr string) (conn net.Conn, err error) {
+	for range 100 {
+		dialer := net.Dialer{Timeout: time.Second, LocalAddr: &net.TCPAddr{Port: rand.IntN(1024)}}
+		if conn, err = dialer.Dial("tcp", addr); err == nil {
+			break
+		}
+	}
+	return conn, err
+}
+
+type Hook interface{ Fire() error }
+
+// Nobody waits for the outcome.
+func Insist(hook Hook) {
+	for hook.Fire() != nil {
+		time.Sleep(rand.N(time.Minute))
+	}
+}
+
+// The metadata client has a limit of its own.
+func OwnZone() (*imds.GetRegionOutput, error) {
+	return imds.New(imds.Options{}).GetRegion(context.Background(), &imds.GetRegionInput{})
 }

@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// This file tells HTTP clients apart, since one Timeout cures every call on a client.
+
+// sharedClient is a client of the user's. It is zero for any other.
+type sharedClient struct {
+	// cause is equal for calls that one Timeout cures.
+	cause any
+	owner *ir.Package
+}
+
+func (j *judge) clientOf(c *model.Call) sharedClient {
+	if c.Protocol != known.HTTP {
+		return sharedClient{}
+	}
+	if made := j.nearestOwn(c.Client); made != nil {
+		if j.isHome(made) || ir.Base(made.Func.Name) == "init" {
+			return sharedClient{made.Instr, j.Package(made.Func.Name)}
+		}
+		return sharedClient{made.Func, j.Package(made.Func.Name)} // any client that another package's constructor makes
+	}
+	variable := receiverVariable(c.At)
+	if owner := j.Package(variable); owner != nil && !owner.Dependency {
+		return sharedClient{variable, owner}
+	}
+	return sharedClient{}
+}
+
+// receiverVariable returns the package variable that is, or holds, the receiver of a call, or "".
+func receiverVariable(call *model.Place) string {
+	if call.Instr.Op != ir.Call || len(call.Instr.Args) == 0 || !strings.HasPrefix(call.Instr.Name, "net/http.Client.") {
+		return ""
+	}
+	receiver := call.Instr.Args[0]
+	for in := range call.Func.Instrs() {
+		if in.Op == ir.Load && in.Dst == receiver {
+			receiver = in.Args[0]
+			break
+		}
+	}
+	if receiver >= 0 || call.Func.Constants[^receiver].Kind != ir.GlobalName {
+		return ""
+	}
+	return call.Func.Constants[^receiver].Text
+}
+
+// ownerReports reports whether a call's client belongs to another package that makes an unlimited call on it too, and so has the finding.
+func (j *judge) ownerReports(c *model.Call) bool {
+	client := j.clientOf(c)
+	if client.owner == nil || client.owner == j.home {
+		return false
+	}
+	reports, ok := j.reportedClients[client]
+	if !ok {
+		reports = slices.ContainsFunc(client.owner.Functions, func(fn *ir.Function) bool {
+			return fn.Is(ir.Requests) && worthRunning(fn) && slices.ContainsFunc(j.Run(fn).Calls, func(own *model.Call) bool {
+				return own.Limit == model.No && own.Context.Deadline() == model.No && !j.offersContext(own.Context.Roots()[0]) && j.clientOf(own) == client
+			})
+		})
+		j.reportedClients[client] = reports
+	}
+	return reports
+}
