@@ -1,6 +1,9 @@
 package known
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Protocol is a kind of remote call.
 type Protocol string
@@ -90,6 +93,14 @@ func Sends(path, name string, takesContext bool) bool {
 // Ends are the errors by which a client says that it has nothing more to give. They are no failures.
 var Ends = set("google.golang.org/api/iterator.Done", "database/sql.ErrNoRows",
 	"github.com/jackc/pgx/v4.ErrNoRows", "github.com/jackc/pgx/v5.ErrNoRows", "gorm.io/gorm.ErrRecordNotFound", "go.mongodb.org/mongo-driver/mongo.ErrNoDocuments")
+
+// ErrorCodes are the lower-case names of the field in which an answer's body says whether the call failed.
+var ErrorCodes = set("code", "errcode", "errorcode", "errno", "ret", "retcode", "error", "errmsg")
+
+// MeansNoError reports whether a constant is one by which such a field says that it did not.
+func MeansNoError(number float64, text string) bool {
+	return (number == 0 || number == 200) && slices.Contains([]string{"", "0", "200", "ok", "success"}, strings.ToLower(text))
+}
 
 // IsGoogleCall reports whether a function sends a request of one of Google's generated REST clients.
 func IsGoogleCall(path, name string) bool {

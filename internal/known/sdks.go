@@ -56,7 +56,7 @@ var SDKs = []*SDK{
 			{Name: "RetryMaxAttempts", Negative: -1}, {Name: "WithRetryMaxAttempts", Negative: -1},
 			{Name: "MaxAttempts"}, {Name: "AddWithMaxAttempts", Zero: -1, Negative: -1},
 		},
-		Replacers: []string{"Retryer", "WithRetryer"}, Off: []string{"NopRetryer"}, Local: []string{"Retrieve"},
+		Replacers: []string{"Retryer", "WithRetryer"}, Off: []string{"NopRetryer"}, Local: []string{"Retrieve", "SignHTTP"},
 		Cure: "set RetryMaxAttempts to 1",
 	},
 	{

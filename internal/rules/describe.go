@@ -37,7 +37,7 @@ func (j *judge) operation(c *model.Call) string {
 func (j *judge) function(p *model.Place) string {
 	inner := p
 	for place := range p.Outward() {
-		if j.isHome(place) && !place.Func.Is(ir.Generated) {
+		if j.isHome(place) && !place.Func.Is(ir.Generated) && (place.Caller == nil || !intercepts(place.Func)) {
 			if name := ir.Base(place.Func.Name); name != "init" || !place.Func.Is(ir.Closure) || place == p {
 				return name
 			}

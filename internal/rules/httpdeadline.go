@@ -27,16 +27,20 @@ func isFallback(run *model.Run, c *model.Call) bool {
 	})
 }
 
-// aboveTransports places a call where its client is used: a transport that passes it on serves many others.
+// aboveTransports places a call where its client is used: a transport or interceptor that passes it on serves many others.
 func aboveTransports(c *model.Call) *model.Call {
 	moved := *c
 	for place := range c.At.Outward() {
 		passesOn := !c.Context.Any(func(step *model.Context) bool { return step.Rootless() && step.At.Within(place.Frame) })
-		if ir.Base(place.Func.Name) == "RoundTrip" && place.Caller != nil && passesOn {
+		if (ir.Base(place.Func.Name) == "RoundTrip" || intercepts(place.Func)) && place.Caller != nil && passesOn {
 			moved.At = place.Caller
 		}
 	}
 	return &moved
+}
+
+func intercepts(fn *ir.Function) bool {
+	return slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Type == "google.golang.org/grpc.UnaryInvoker" })
 }
 
 // lasts reports whether the context that a place passes on serves more than one call of it: a loop, a goroutine or a service.

@@ -141,7 +141,10 @@ func (m *machine) leaveBlock(f *frame, block *ir.Block, in *ir.Instr, args []*va
 		cond := args[0]
 		truth, decided := cond.lo != 0, cond.kind == number && cond.settled()
 		if !decided && m.probe != nil {
-			if truth, decided = m.probe.choose(f, block, in, cond); decided {
+			if truth, decided = m.probe.accepts(f, block, cond); !decided {
+				truth, decided = m.probe.choose(f, block, in, cond)
+			}
+			if decided {
 				m.assume(cond, truth)
 			}
 		}

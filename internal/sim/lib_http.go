@@ -14,6 +14,7 @@ import (
 const (
 	requestContext = "ctx"
 	ofResponse     = "·response"
+	streamed       = "·streamed"
 	transportType  = "*net/http.Transport"
 )
 
@@ -134,7 +135,7 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 	c.Moved = m.hasMoved(url) || m.probe != nil && m.probe.loop.overItems && m.hasMoved(header, m.contentOf(body))
 	m.describeKey(c, header, url, body, via.addsKey)
 	c.ReadOnly = c.ReadOnly || m.readsOnly(c.URL)
-	c.Stream = slices.ContainsFunc(m.entries(header), func(e entry) bool {
+	c.Stream = m.get(request, streamed, ir.Bool).is(1) || slices.ContainsFunc(m.entries(header), func(e entry) bool {
 		return e.key.text == "Upgrade" || strings.Contains(outline([]*value{e.val}), "text/event-stream")
 	})
 	c.Spent = m.sendBody(body)

@@ -152,6 +152,9 @@ func (m *machine) restyExecute(c *call, method, path *value) *value {
 		}
 		raw := m.newRequest(attemptContext, method, url, body)
 		m.put(raw, "Header", header)
+		if !setting("SetDoNotParseResponse", ir.Bool).is(0) {
+			m.put(raw, streamed, yes)
+		}
 		result := m.doRequest(m.get(client, restyHTTP, ir.Pointer), raw, nil)
 		if result == nil {
 			return nil

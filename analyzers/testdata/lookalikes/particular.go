@@ -6,8 +6,11 @@ import (
 	"errors"
 	"math/rand/v2"
 	"net"
+	"net/http"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
 	"github.com/cenkalti/backoff/v4"
 )
@@ -72,4 +75,9 @@ func Insist(hook Hook) {
 // The metadata client has a limit of its own.
 func OwnZone() (*imds.GetRegionOutput, error) {
 	return imds.New(imds.Options{}).GetRegion(context.Background(), &imds.GetRegionInput{})
+}
+
+// Signing sends nothing.
+func Sign(_ context.Context, creds aws.Credentials, req *http.Request) error {
+	return v4.NewSigner().SignHTTP(context.Background(), creds, req, "", "es", "eu-west-1", time.Now())
 }
