@@ -106,6 +106,9 @@ func SDKOf(path string) *SDK {
 	return nil
 }
 
+// OpensDownload holds the SDK methods whose answer goes on reading under the call's context.
+var OpensDownload = set("GetObject", "GetObjectWithContext", "NewReader", "NewRangeReader", "DownloadStream")
+
 // localPrefixes start the names of SDK methods that take a context and still send nothing.
 var localPrefixes = []string{"New", "With", "Load", "Presign", "SetContext", "Next", "Close", "Subscribe", "Objects", "Buckets", "Decode", "All"}
 

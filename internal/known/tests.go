@@ -28,9 +28,9 @@ func InTestFolder(path string) bool {
 }
 
 var (
-	exampleFolder = regexp.MustCompile(`(^|/)_?examples($|/)`)
+	exampleFolder = regexp.MustCompile(`(^|[/_-])examples($|/)`)
 	// These may also name a feature, so they count only for a program, or a package of that very name.
-	sampleFolder = regexp.MustCompile(`(^|/)(_?example|samples?|demos?)($|/)`)
+	sampleFolder = regexp.MustCompile(`(^|[/_-])(example|samples?|demos?)($|/)`)
 )
 
 // InSampleFolder reports whether the package of a name, at a path within its module, is code that is only shown.

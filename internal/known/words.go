@@ -70,6 +70,9 @@ func IsKey(name string) bool {
 	return slices.ContainsFunc(keyNames, func(key string) bool { return strings.Contains(joined, key) })
 }
 
+// IsReceivedKey is IsKey for a field that a server reads. There a client token is more often a credential.
+func IsReceivedKey(name string) bool { return IsKey(name) && !strings.HasSuffix(name, "ClientToken") }
+
 var units = map[string]time.Duration{
 	"ms": time.Millisecond, "msec": time.Millisecond, "millis": time.Millisecond, "milliseconds": time.Millisecond,
 	"sec": time.Second, "secs": time.Second, "second": time.Second, "seconds": time.Second,

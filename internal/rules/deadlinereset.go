@@ -49,7 +49,7 @@ func (j *judge) wantsContext(c *model.Call, hand *model.Place) bool {
 	case c.Protocol == known.SQL && implicit:
 		// A transaction or statement has the context that it began with, and a helper without one is a matter of style.
 		return c.At.Frame == hand.Frame && !strings.Contains(c.At.Instr.Name, ".Tx.") && !strings.Contains(c.At.Instr.Name, ".Stmt.") && !j.isLocal(c)
-	case c.Stream && c.Context.CanEnd() && inGoroutine(c.At):
+	case c.Stream && c.Context.CanEnd() && inGoroutine(c.At), c.BodyStored && !c.BodyClosed:
 		return false
 	}
 	// Where the caller has no deadline either, passing its context on cures nothing.

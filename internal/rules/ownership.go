@@ -51,6 +51,16 @@ func (j *judge) ownFrame(p *model.Place) *model.Frame {
 	return nil
 }
 
+// purposeOf returns the frame that says what a retry is for: the one with the loop or, if that is a helper
+// or an iterator, the one that supplies the operation.
+func (j *judge) purposeOf(r *model.Retry) *model.Frame {
+	frame := j.ownFrame(r.At)
+	if frame.Caller != nil && frame.Func.Takes(ir.Func) {
+		return j.ownFrame(frame.Caller)
+	}
+	return frame
+}
+
 // controls reports whether this package has a say in how a retry behaves: it holds the loop, supplies the operation,
 // or sets the policy. A package that merely calls something which retries has nothing to cure.
 func (j *judge) controls(r *model.Retry) bool {

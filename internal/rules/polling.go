@@ -20,12 +20,7 @@ func (j *judge) polls(r *model.Retry) bool {
 	waits := func(name string) bool {
 		return (known.Polling.In(name) || known.Readiness.In(name)) && !strings.Contains(strings.ToLower(name), "retry")
 	}
-	// The function that supplies the operation says as much about its purpose as the one with the loop.
-	outermost := j.ownFrame(r.At)
-	if outermost.Caller != nil && outermost.Func.Takes(ir.Func) {
-		outermost = j.ownFrame(outermost.Caller)
-	}
-	for place := range r.At.OutTo(outermost) {
+	for place := range r.At.OutTo(j.purposeOf(r)) {
 		if waits(ir.Base(place.Func.Name)) {
 			return true
 		}

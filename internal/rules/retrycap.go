@@ -27,7 +27,7 @@ func retryCap(j *judge, r *model.Retry) *verdict {
 	switch {
 	case r.Requeues:
 		problem = "is put back on the queue without limit"
-	case j.keepsLinkUp(r, o, ctx):
+	case (paced(o) || hammers(r, o)) && j.keepsLinkUp(r, o, ctx): // a wait is all that such a link lacks
 		return nil
 	case o.Stoppable && r.At.Func.Takes(ir.Chan):
 		return nil // the channel may be that of a context with a deadline
@@ -50,14 +50,16 @@ func retryCap(j *judge, r *model.Retry) *verdict {
 	})
 }
 
-// keepsLinkUp reports whether a retry is paced background work, such as a link that reconnects until it is stopped.
+// lastsInBackground reports whether a retry is paced and goes on until it is stopped.
+func (j *judge) lastsInBackground(r *model.Retry, o *model.Outcome) bool {
+	return o.Endless() && !r.Requeues && paced(o) && j.keepsLinkUp(r, o, obeyed(r, o))
+}
+
+// keepsLinkUp reports whether a retry is background work, such as a link that reconnects until it is stopped.
 func (j *judge) keepsLinkUp(r *model.Retry, o *model.Outcome, ctx *model.Context) bool {
-	if !paced(o) {
-		return false
-	}
 	opens := known.Linking.In(ir.Base(r.At.Func.Name))
 	links := opens || r.Call.Protocol == known.Dial || named(r.Call.At, r.At.Frame, known.Linking.In)
-	returnsNothing := len(j.ownFrame(r.At).Func.Results) == 0
+	returnsNothing := len(j.purposeOf(r).Func.Results) == 0
 	// Work that tells nobody how it ended, and that no caller hands over, is a background job.
 	ownJob := r.Call.Protocol == assumed && !j.ownFrame(r.At).Func.Takes(ir.Func)
 	if r.Resumes || opens && o.Stoppable || returnsNothing && (o.Stoppable || links || ownJob || ctx != nil && !isPrivate(ctx)) {

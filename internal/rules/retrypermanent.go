@@ -24,7 +24,7 @@ func retryPermanent(j *judge, r *model.Retry) *verdict {
 	for _, fault := range slices.Concat(model.PermanentStatuses, model.PermanentCodes) {
 		o := r.Always(fault)
 		// A loop that only sees an error and tries until the time is up waits for a service to come up.
-		if o == nil || !o.SawStatus || r.Brokered || !o.SawHere && !o.Counted || insists(r, o) || j.madeByLibrary(r.Call) && r.Call.Protocol == known.HTTP && !o.Named {
+		if o == nil || !o.SawStatus || r.Brokered || !o.SawHere && !o.Counted || insists(r, o) || !o.Named && j.lastsInBackground(r, o) || j.madeByLibrary(r.Call) && r.Call.Protocol == known.HTTP && !o.Named {
 			continue
 		}
 		first, second := o.Sends[0], o.Sends[1]

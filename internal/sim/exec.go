@@ -201,7 +201,7 @@ func (m *machine) execute(f *frame, in *ir.Instr, args []*value) *value {
 	case ir.Store:
 		m.checkFieldUnit(args[0], args[1])
 		if args[0].kind == pointer && args[0].cell.slot.owner != "" {
-			keepBody(args[1])
+			storeBody(args[1])
 		}
 		m.store(args[0], m.statedTimeout(in, args[0], args[1]))
 	case ir.FieldAddr:

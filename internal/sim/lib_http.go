@@ -135,7 +135,9 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 	c.Moved = m.hasMoved(url) || m.probe != nil && m.probe.loop.overItems && m.hasMoved(header, m.contentOf(body))
 	m.describeKey(c, header, url, body, via.addsKey)
 	c.ReadOnly = c.ReadOnly || m.readsOnly(c.URL)
-	c.Stream = m.get(request, streamed, ir.Bool).is(1) || slices.ContainsFunc(m.entries(header), func(e entry) bool {
+	// An upload from a pipe or a file takes as long as there is more to send.
+	uploads := body.only().text == "*io.PipeReader" || body.only().text == "*os.File"
+	c.Stream = uploads || m.get(request, streamed, ir.Bool).is(1) || slices.ContainsFunc(m.entries(header), func(e entry) bool {
 		return e.key.text == "Upgrade" || strings.Contains(outline([]*value{e.val}), "text/event-stream")
 	})
 	c.Spent = m.sendBody(body)

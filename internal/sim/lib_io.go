@@ -116,6 +116,12 @@ func (m *machine) touchBody(v *value) {
 	}
 }
 
+func storeBody(v *value) {
+	if sent, ok := extraOf[*model.Call](v); ok {
+		sent.BodyKept, sent.BodyStored = true, true
+	}
+}
+
 func keepBody(v *value) {
 	if sent, ok := extraOf[*model.Call](v); ok {
 		sent.BodyKept = true

@@ -170,7 +170,11 @@ func (m *machine) sendSDK(sdk *known.SDK, c *call) *value {
 			remote.OverHTTP, remote.Limit = true, model.No
 		}
 		last = m.send(remote, ctx)
-		return m.answerTo(c, last)
+		answer := m.answerTo(c, last)
+		if known.OpensDownload[remote.Method] && answer.kind == tuple && answer.parts[0].kind == unknown {
+			answer.parts[0].extra = remote
+		}
+		return answer
 	})
 	if sdk.Protocol == known.Redis && result != nil {
 		return m.useRedisStore(c, result)

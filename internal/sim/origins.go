@@ -126,7 +126,7 @@ func (m *machine) addChanges(name string, writers []*ir.Function, t *trace) bool
 
 // traceField returns what a field of an unknown struct holds, or else the unknown value given.
 func (m *machine) traceField(field *value, s slot) *value {
-	if s.class == ir.String && field.has(outside) && !field.has(response) && known.IsKey(s.name) {
+	if s.class == ir.String && field.has(outside) && !field.has(response) && known.IsReceivedKey(s.name) {
 		return field.tainted(keyed)
 	}
 	if !m.worthTracing(s) {

@@ -65,7 +65,8 @@ func (m *machine) outlivesRequest(entries *value) bool {
 }
 
 func (m *machine) writeMemoryStore(kind model.StoreKind, entries, key, v *value) {
-	if !key.has(keyed) || !m.outlivesRequest(entries) {
+	// Code that is not followed may have mixed the key with anything.
+	if !key.has(keyed) || key.has(lost) || !m.outlivesRequest(entries) {
 		return
 	}
 	// Any deletion in the package, or a stored time, may be the expiry.

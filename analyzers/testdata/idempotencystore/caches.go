@@ -1,0 +1,29 @@
+package idempotencystore
+
+import "sync"
+
+type Lease struct{ ClientToken string }
+
+type Leases struct{ seen sync.Map }
+
+// A client token that a server holds is a credential.
+func (l *Leases) Track(lease *Lease) {
+	if _, ok := l.seen.Load(lease.ClientToken); !ok {
+		l.seen.Store(lease.ClientToken, lease)
+	}
+}
+
+type Order struct{ IdempotencyKey string }
+
+type Memo struct {
+	Describe func(string) string
+	seen     sync.Map
+}
+
+// The entry's name is made by code that cannot be seen.
+func (m *Memo) Note(order *Order) {
+	name := m.Describe(order.IdempotencyKey)
+	if _, ok := m.seen.Load(name); !ok {
+		m.seen.Store(name, order)
+	}
+}
