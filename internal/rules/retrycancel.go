@@ -16,7 +16,7 @@ const shortSleep = float64(100 * time.Millisecond)
 // retryCancel reports a retry that keeps sleeping or trying after the context at hand is done.
 func retryCancel(j *judge, r *model.Retry) *verdict {
 	passedOn, hand := r.Call.Context.FromCaller(), r.At.AtHand()
-	if r.Requeues || !passedOn && (hand == nil || r.Library != "" || cleansUp(r.At, hand.Frame) || hand.Frame != r.At.Frame && standsApart(r, hand)) {
+	if r.Requeues || !passedOn && (hand == nil || r.Library != "" || cleansUp(r.At, hand.Frame) || hand.Frame != r.At.Frame && j.standsApart(r, hand)) {
 		return nil
 	}
 	if hand != nil && j.onlyGetsBackground(hand.Func) || r.Call.Protocol == assumed && !meetsOutages(r) {
@@ -56,9 +56,9 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 }
 
 // standsApart reports whether a retry in a helper has nothing to do with the context further out: the caller never uses it,
-// or the helper makes its own.
-func standsApart(r *model.Retry, hand *model.Place) bool {
-	return ignoresContext(hand.Func) || r.Call.Context.Any(func(step *model.Context) bool {
+// it is too far away, or the helper makes its own.
+func (j *judge) standsApart(r *model.Retry, hand *model.Place) bool {
+	return ignoresContext(hand.Func) || j.purposeOf(r).Depth-hand.Depth > farthestHelper || r.Call.Context.Any(func(step *model.Context) bool {
 		return step.Origin == model.Background && step.At != nil && step.At.Frame == r.At.Frame
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/model"
 )
 
 // This file records what taking a branch shows about a value.
@@ -76,6 +77,8 @@ func (m *machine) assumeTest(op token.Token, x, y *value) {
 		m.assumeNumbers(op, x, y)
 	case y.kind == null:
 		m.assumeNil(x, y, op == token.EQL)
+	case x.class == ir.Error && op == token.EQL && y.isNil() == model.No && x.isNil() == model.Unknown:
+		m.assumeNil(x, nilError, false)
 	case x.kind == text && y.kind == text && y.settled():
 		m.assumeText(x, y, op)
 	}
