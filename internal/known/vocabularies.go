@@ -13,8 +13,8 @@ var (
 	Polling Vocabulary = set("wait", "await", "poll", "lock")
 	// Prompting names a library that asks a person.
 	Prompting Vocabulary = set("prompt", "promptui", "prompter", "survey", "huh", "readline", "liner")
-	// Blocking names a unary RPC that answers only when something has happened.
-	Blocking Vocabulary = set("wait", "await", "poll", "watch", "lock", "campaign", "run", "exec", "execute")
+	// Blocking names a unary RPC that answers only when something has happened, or a long job is done.
+	Blocking Vocabulary = set("wait", "await", "poll", "watch", "lock", "campaign", "run", "exec", "execute", "backup", "restore")
 	// Linking names the opening of a lasting connection.
 	Linking Vocabulary = set("connect", "reconnect", "dial", "redial", "subscribe", "resubscribe")
 	// Readiness names an endpoint that tells whether a process is up.
@@ -50,7 +50,7 @@ var (
 	// Limits names a field that holds a timeout or a wait.
 	Limits Vocabulary = set("timeout", "deadline", "wait", "delay", "backoff", "interval")
 	// Streaming names a response that is meant to stay open.
-	Streaming Vocabulary = set("stream", "streaming", "watch", "events", "sse", "subscribe", "follow", "tail", "logs", "websocket", "upgrade")
+	Streaming Vocabulary = set("stream", "streaming", "watch", "events", "sse", "subscribe", "follow", "tail", "logs", "websocket", "upgrade", "dump")
 	// Identity names a value that tells one operation from another.
 	Identity Vocabulary = set("uuid", "guid", "nonce", "sequence", "seq", "offset", "dedup", "deduplication", "dedupe")
 	// ServerWait names a header in which a server says when to come back.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 )
 
 // builder lowers one function.
@@ -76,6 +77,9 @@ func (b *builder) header() {
 	if file := b.Fset.File(fn.Pos()); file != nil {
 		out.File, out.Line = file.Name(), file.PositionFor(fn.Pos(), false).Line
 		out.Traits |= b.fileTraits[file]
+	}
+	if _, member := ir.Split(out.Name); !b.Dependency && strings.Contains(member, ".") && known.IsTestDouble(member) {
+		out.Traits |= ir.InTest
 	}
 	if recv := fn.Signature.Recv(); recv != nil {
 		out.Traits |= ir.Method

@@ -32,7 +32,7 @@ func (s freshStart) isFarOrForeign() bool {
 func (s freshStart) isMeant() bool {
 	caller, bounded := s.hand.Frame, s.ctx.Deadline() == model.Yes
 	switch {
-	case s.root.Origin == model.Uncancel && !onlyReads(s.run, s.ctx), s.saysSo():
+	case s.root.Origin == model.Uncancel && !onlyReads(s.run, s.ctx), s.saysSo(), s.made.Func.Has(readsDeadline):
 		return true // the code or its comments say so
 	case s.made.AfterDone, s.use.AfterDone, cleansUp(s.use, caller), cleansUp(s.made, caller), onError(s.made, caller):
 		return true
@@ -47,6 +47,11 @@ func (s freshStart) saysSo() bool {
 	return s.root.Origin != model.Implicit && slices.ContainsFunc(slices.Collect(s.made.OutTo(s.hand.Frame)), func(p *model.Place) bool {
 		return p.Func.Is(ir.MeansToDetach)
 	})
+}
+
+// readsDeadline reports whether an instruction asks a context for its deadline, as code does that carries one over by hand.
+func readsDeadline(in *ir.Instr) bool {
+	return in.Op == ir.Invoke && in.Name == "context.Context.Deadline"
 }
 
 func (s freshStart) inHelper() bool {

@@ -110,7 +110,12 @@ func foretell(v *value, op token.Token, x, y *value) *value {
 		v.hint = sooner(v.hint, &hint{passes: max(0, math.Ceil(passes))})
 	}
 	if x.has(clock) && !y.has(clock) {
-		v.hint = sooner(v.hint, &hint{passes: -1, limit: y, started: startOf(x)})
+		until := &hint{passes: -1, started: startOf(x)}
+		// A plain number that depends on the clock may count anything.
+		if y.class == ir.Duration || y.class == ir.Time {
+			until.limit = y
+		}
+		v.hint = sooner(v.hint, until)
 	}
 	return v
 }

@@ -2,7 +2,9 @@ package lookalikes
 
 import (
 	"context"
+	"io"
 	"math/rand/v2"
+	"net/http"
 	"time"
 
 	"example.com/fixtures/internal/ledgerpb"
@@ -51,4 +53,34 @@ func Admit(ctx context.Context) error {
 		return err
 	}
 	return ctx.Err()
+}
+
+// The deadline is carried over by hand, with a floor.
+func AtLeastASecond(ctx context.Context, url string) error {
+	deadline, _ := ctx.Deadline()
+	own, cancel := context.WithTimeout(context.Background(), max(time.Until(deadline), time.Second))
+	defer cancel()
+	return web.Get(own, url)
+}
+
+// Thirty is a count of seconds, not a total of 30ns.
+func ForHalfAMinute(url string) (err error) {
+	for start := time.Now(); time.Since(start).Seconds() < 30; {
+		if err = web.Load(url); err == nil {
+			break
+		}
+		time.Sleep(time.Second + rand.N(time.Second))
+	}
+	return err
+}
+
+// A dump takes as long as the database is large.
+func Copy(to io.Writer) error {
+	resp, err := http.Get("https://db.example/dump")
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	_, err = io.Copy(to, resp.Body)
+	return err
 }
