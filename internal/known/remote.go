@@ -94,6 +94,9 @@ func Sends(path, name string, takesContext bool) bool {
 var Ends = set("google.golang.org/api/iterator.Done", "database/sql.ErrNoRows",
 	"github.com/jackc/pgx/v4.ErrNoRows", "github.com/jackc/pgx/v5.ErrNoRows", "gorm.io/gorm.ErrRecordNotFound", "go.mongodb.org/mongo-driver/mongo.ErrNoDocuments")
 
+// UnixNetworks are the networks of package net that stay on one machine.
+var UnixNetworks = set("unix", "unixgram", "unixpacket")
+
 // ErrorCodes are the lower-case names of the field in which an answer's body says whether the call failed.
 var ErrorCodes = set("code", "errcode", "errorcode", "errno", "ret", "retcode", "error", "errmsg")
 

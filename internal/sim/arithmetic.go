@@ -71,6 +71,9 @@ func (m *machine) binary(in *ir.Instr, x, y *value) *value {
 	if op == token.XOR && in.Args[1] >= 0 && in.Args[0] < 0 && x.lo >= 2 && x.lo <= 10 {
 		v.taint, v.made = v.taint|xored, &source{at: m.here()}
 	}
+	if op == token.SUB && in.Class == ir.Duration && y.has(clock) && !x.has(clock) {
+		v.hint = sooner(&hint{passes: -1, limit: x}, v.hint) // what is left of a total, whatever that is compared with
+	}
 	if x.has(status) && op == token.QUO && y.is(100) {
 		v.taint |= status
 	} else if x.has(status) || y.has(status) {

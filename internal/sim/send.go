@@ -177,7 +177,7 @@ func (m *machine) describe(c *call, protocol known.Protocol, target *value) *mod
 			remote.URL = arg.text
 		}
 	}
-	if protocol == known.Dial && slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == text && v.text == "unix" }) {
+	if protocol == known.Dial && m.dialsSocketFile(c) {
 		remote.URL = "unix"
 	}
 	if protocol == known.Dial || protocol == known.SQL {
@@ -187,6 +187,12 @@ func (m *machine) describe(c *call, protocol known.Protocol, target *value) *mod
 		remote.Route = drawn.id // a statement with values that are drawn anew looks for a free one
 	}
 	return remote
+}
+
+// dialsSocketFile reports whether a dial names a Unix network, or its function resolves such an address.
+func (m *machine) dialsSocketFile(c *call) bool {
+	return slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == text && known.UnixNetworks[v.text] }) ||
+		m.frame.Func.Has(func(in *ir.Instr) bool { return in.Name == "net.ResolveUnixAddr" })
 }
 
 // plainCall makes a remote call that needs no more modelling than its protocol.
