@@ -16,11 +16,14 @@ var (
 	credentials = []model.Fault{http.StatusUnauthorized, http.StatusForbidden, model.Code(16), model.Code(7)}
 	// notYet are the answers that code which waits for something to appear singles out.
 	notYet = []model.Fault{http.StatusNotFound, model.Code(5), model.Code(9)}
+	// rare are the codes that few RPCs ever return.
+	rare = []model.Fault{model.Code(6), model.Code(11)}
 )
 
 // retryPermanent reports code that sees the status and still sends the same request again after a permanent failure.
 func retryPermanent(j *judge, r *model.Retry) *verdict {
 	var faults []model.Fault
+	var matters bool
 	for _, fault := range slices.Concat(model.PermanentStatuses, model.PermanentCodes) {
 		o := r.Always(fault)
 		// A loop that only sees an error and tries until the time is up waits for a service to come up.
@@ -34,11 +37,11 @@ func retryPermanent(j *judge, r *model.Retry) *verdict {
 			slices.Contains(notYet, fault) && o.Named {
 			continue
 		}
-		faults = append(faults, fault)
+		faults, matters = append(faults, fault), matters || o.Named || !slices.Contains(rare, fault)
 	}
 	v := &verdict{rule: finding.RetryPermanent, cause: r.At}
 	switch {
-	case len(faults) > 0:
+	case matters:
 		v.message = fmt.Sprintf("%s is retried after %s, which no further attempt can cure; stop on those", j.operation(r.Call), listFaults(faults))
 	case j.strict && r.Library == "" && !slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool { return o.Classified || o.Doubtful }):
 		v.message = fmt.Sprintf("%s is retried whatever the failure; retry only those that may pass", j.operation(r.Call))
