@@ -62,11 +62,17 @@ func (j *judge) ownerReports(c *model.Call) bool {
 	reports, ok := j.reportedClients[client]
 	if !ok {
 		reports = slices.ContainsFunc(client.owner.Functions, func(fn *ir.Function) bool {
-			return fn.Is(ir.Requests) && worthRunning(fn) && slices.ContainsFunc(j.Run(fn).Calls, func(own *model.Call) bool {
-				return own.Limit == model.No && own.Context.Deadline() == model.No && !j.offersContext(own.Context.Roots()[0]) && j.clientOf(own) == client
-			})
+			return fn.Is(ir.Requests) && worthRunning(fn) && j.hangsOn(client, j.Run(fn))
 		})
 		j.reportedClients[client] = reports
 	}
 	return reports
+}
+
+// hangsOn reports whether a run shows by itself that a client lacks a timeout.
+func (j *judge) hangsOn(client sharedClient, run *model.Run) bool {
+	return slices.ContainsFunc(run.Calls, func(c *model.Call) bool {
+		return c.Limit == model.No && c.Context.Deadline() == model.No && j.clientOf(c) == client &&
+			j.shouldEnd(run, c) && !slices.ContainsFunc(c.Context.Roots(), j.offersContext)
+	})
 }

@@ -14,3 +14,7 @@ func Open() (*http.Response, error) { return transport.Client.Get("https://shop.
 func Drop(url string) error {
 	return transport.RemoveContext(context.Background(), url) // want `^httpdeadline: DELETE in Drop`
 }
+
+func Count() (*http.Response, error) {
+	return transport.Events.Get("https://shop.example/count") // want `^httpdeadline: GET in Count`
+}

@@ -25,3 +25,8 @@ func RemoveContext(ctx context.Context, url string) error {
 	_, err = http.DefaultClient.Do(req)
 	return err
 }
+
+var Events = &http.Client{}
+
+// A stream shows nothing about the client.
+func Watch(url string) (*http.Response, error) { return Events.Get(url) }
