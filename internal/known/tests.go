@@ -35,7 +35,7 @@ var (
 
 // InSampleFolder reports whether the package of a name, at a path within its module, is code that is only shown.
 func InSampleFolder(path, name string) bool {
-	return exampleFolder.MatchString(path) || Under(path, "demo") || sampleFolder.MatchString(path) && (name == "main" || sampleFolder.MatchString(name))
+	return exampleFolder.MatchString(path) || sampleFolder.MatchString(path) && (name == "main" || sampleFolder.MatchString(name))
 }
 
 var testDouble = regexp.MustCompile(`^(Test|Mock|Fake)[A-Z]`)

@@ -64,8 +64,7 @@ type Call struct {
 	UnseenRetries bool
 	// Stream is set for a call that is meant to stay open, and Blocking for a dial that waits until it connects.
 	Stream, Blocking bool
-	// BodyKept is set if the response's body is stored or given to unseen code, BodyStored only in the first case,
-	// and BodyClosed if it is closed.
+	// BodyKept is set if the response's body is given to unseen code, BodyStored if it is stored, and BodyClosed if it is closed.
 	BodyKept, BodyStored, BodyClosed bool
 	// Expired says why the context is certainly done, if it is.
 	Expired *Expiry

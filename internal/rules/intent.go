@@ -35,7 +35,7 @@ func cleansUp(p *model.Place, outermost *model.Frame) bool {
 
 // streams reports whether an HTTP call is meant to stay open.
 func streams(c *model.Call) bool {
-	return c.Stream || c.BodyKept && !c.BodyClosed || known.Streaming.In(c.URL) || named(c.At, nil, known.Streaming.In)
+	return c.Stream || (c.BodyKept || c.BodyStored) && !c.BodyClosed || known.Streaming.In(c.URL) || named(c.At, nil, known.Streaming.In)
 }
 
 // waitsForEvent reports whether an RPC is one that is meant to block until something happens.

@@ -107,6 +107,12 @@ func entryInto(library string, p *model.Place) *model.Place {
 // nearestOwn returns the innermost place of a chain that is in the user's code, or nil.
 func (j *judge) nearestOwn(p *model.Place) *model.Place { return observe.Own(j, p) }
 
+// suppliesOperation reports whether the user's code lies between a retry's loop and its call.
+func (j *judge) suppliesOperation(r *model.Retry) bool {
+	own := j.nearestOwn(r.Call.At)
+	return own != nil && own.Depth >= r.At.Depth
+}
+
 // inOtherHelper reports whether a retry is set up by another of the user's packages, which all its callers share.
 func (j *judge) inOtherHelper(r *model.Retry) bool {
 	inRoot := func(p *model.Place) bool { return p != nil && samePackage(p.Func, r.At.Inward()[0].Func) }

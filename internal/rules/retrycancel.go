@@ -31,7 +31,7 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 	for _, o := range r.Retried() {
 		for _, w := range o.Waits {
 			if deaf(w) && w.Amount.Max > shortSleep {
-				if !j.isOwn(w.At) && (len(o.Watches) > 0 && r.At.Func.Takes(ir.Context) || passedOn && j.nearestOwn(r.Call.At).Depth < r.At.Depth) {
+				if !j.isOwn(w.At) && ((len(o.Watches) > 0 || passedOn) && r.At.Func.Takes(ir.Context) || passedOn && !j.suppliesOperation(r)) {
 					return nil // the dependency has the context already
 				}
 				cure := "wait in a select on ctx.Done()"

@@ -118,7 +118,7 @@ func (m *machine) touchBody(v *value) {
 
 func storeBody(v *value) {
 	if sent, ok := extraOf[*model.Call](v); ok {
-		sent.BodyKept, sent.BodyStored = true, true
+		sent.BodyStored = true
 	}
 }
 
