@@ -74,6 +74,7 @@ const (
 	Method
 	PointerReceiver
 	Closure
+	Standalone // is a closure that captures nothing and is used as a value
 	InTest
 	Generated
 	ReadsKey            // reads a field that is named as an idempotency key

@@ -61,3 +61,20 @@ func (f *Function) Has(test func(*Instr) bool) bool {
 	}
 	return false
 }
+
+// LoadedFrom returns the name of the package variable or of the field that an operand is read from, or "".
+func (f *Function) LoadedFrom(op Operand) (name string, isField bool) {
+	if op < 0 && f.Constants[^op].Kind == GlobalName {
+		return f.Constants[^op].Text, false
+	}
+	for in := range f.Instrs() {
+		switch {
+		case op < 0 || in.Dst != op:
+		case in.Op == Load:
+			return f.LoadedFrom(in.Args[0])
+		case in.Op == FieldAddr || in.Op == FieldOf:
+			return in.Type + "." + in.Name, true
+		}
+	}
+	return "", false
+}

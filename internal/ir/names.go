@@ -78,9 +78,3 @@ func (f *Function) References(visit func(name string)) {
 		}
 	}
 }
-
-// InVariable reports whether a function is a func literal in the initial value of a package variable.
-func (f *Function) InVariable() bool {
-	_, member := Split(f.Name)
-	return strings.HasPrefix(member, "init$") && strings.Count(member, "$") == 1
-}

@@ -15,4 +15,4 @@ var (
 )
 
 // Awaiting matches a message that speaks of waiting for something to come up, or for a lock.
-var Awaiting = regexp.MustCompile(`(?i)\b(unhealthy|not (yet )?(ready|healthy)|waiting for .*\b(to (be|start|come)|ready|available)|is locked|sqlite_busy|lock wait)\b`)
+var Awaiting = regexp.MustCompile(`(?i)\b(unhealthy|not (yet )?(ready|healthy)|waiting for .*\b(to (be|start|come)|ready|available)|is locked|sqlite_busy|lock wait|(obtain|acquire) (the )?lock)\b`)

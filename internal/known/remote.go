@@ -94,6 +94,12 @@ func Sends(path, name string, takesContext bool) bool {
 var Ends = set("google.golang.org/api/iterator.Done", "database/sql.ErrNoRows",
 	"github.com/jackc/pgx/v4.ErrNoRows", "github.com/jackc/pgx/v5.ErrNoRows", "gorm.io/gorm.ErrRecordNotFound", "go.mongodb.org/mongo-driver/mongo.ErrNoDocuments")
 
+// RedisNil is the text of the constant by which go-redis says the same.
+const RedisNil = "redis: nil"
+
+// GoogleMetadata is the name under which a Google Cloud machine reaches its own link-local metadata service.
+const GoogleMetadata = "metadata.google.internal"
+
 // UnixNetworks are the networks of package net that stay on one machine.
 var UnixNetworks = set("unix", "unixgram", "unixpacket")
 

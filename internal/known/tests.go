@@ -14,7 +14,7 @@ var TestFrameworks = []string{
 }
 
 var (
-	testFolder = regexp.MustCompile(`^(e2e|[a-z0-9]*test(s|ing|bed|env|kit|lib|support|_?(util|helper|suite|server|tool)s?)?|(mock|fake)[a-z]*|devtools)$`)
+	testFolder = regexp.MustCompile(`^(e2e|((e2e|integration|functional|acceptance|smoke)_|[a-z0-9]*)test(s|ing|bed|env|kit|lib|support|_?(util|helper|suite|server|tool)s?)?|(mock|fake)[a-z]*|devtools)$`)
 	// These end in "test" by chance, or name a product's feature.
 	notTestFolder = regexp.MustCompile(`^(la|con|at|pro|de|fas|grea|shor|smar|hot|speed|back|pen|ab)test`)
 )

@@ -11,6 +11,8 @@ var (
 	Lifetime Vocabulary = set("new", "run", "start", "serve", "init", "initialize", "setup", "main", "bootstrap", "provision", "open", "migrate")
 	// Polling names a wait for a state.
 	Polling Vocabulary = set("wait", "await", "poll", "lock")
+	// Local names an interface to this machine's files and processes.
+	Local Vocabulary = set("cmd", "command", "shell", "process", "fs", "filesystem", "disk", "mounter")
 	// Prompting names a library that asks a person.
 	Prompting Vocabulary = set("prompt", "promptui", "prompter", "survey", "huh", "readline", "liner")
 	// Blocking names a unary RPC that answers only when something has happened, or a long job is done.

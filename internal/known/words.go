@@ -82,7 +82,7 @@ var units = map[string]time.Duration{
 // UnitOf returns the unit that the last word of a name states, or 0.
 func UnitOf(name string) time.Duration {
 	words := Words(name)
-	if len(words) == 0 || slices.Contains(words, "per") {
+	if len(words) == 0 || slices.Contains(words, "per") || slices.Contains(words, "nano") {
 		return 0
 	}
 	return units[words[len(words)-1]]

@@ -88,7 +88,9 @@ func (b *builder) header() {
 		}
 	}
 	if fn.Parent() != nil {
-		out.Traits |= ir.Closure
+		if out.Traits |= ir.Closure; standsAlone(fn) {
+			out.Traits |= ir.Standalone
+		}
 	} else if token.IsExported(fn.Name()) {
 		out.Traits |= ir.Exported
 	}
@@ -104,6 +106,14 @@ func (b *builder) header() {
 		t := pointee(free.Type())
 		out.Free = append(out.Free, ir.Param{Name: free.Name(), Type: b.typeName(t), Class: b.class(t)})
 	}
+}
+
+// standsAlone reports whether a func literal captures nothing and is used as a value, so that it is just like a declared function.
+func standsAlone(literal *ssa.Function) bool {
+	return len(literal.FreeVars) == 0 && !slices.ContainsFunc(*literal.Referrers(), func(use ssa.Instruction) bool {
+		call, ok := use.(ssa.CallInstruction)
+		return ok && call.Common().Value == literal
+	})
 }
 
 func (b *builder) register(v ssa.Value, loopEnd int) {

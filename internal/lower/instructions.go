@@ -28,6 +28,9 @@ func (b *builder) instruction(instr ssa.Instruction) (ir.Instr, bool) {
 		in.Op, in.Args = ir.If, b.args(v.Cond)
 	case *ssa.Return:
 		in.Op, in.Args = ir.Return, b.args(v.Results...)
+		for _, result := range v.Results {
+			b.noteKeptAddress(result)
+		}
 	case *ssa.Panic:
 		in.Op = ir.Panic
 	case *ssa.RunDefers:
@@ -50,7 +53,7 @@ func (b *builder) memory(instr ssa.Instruction, in *ir.Instr) bool {
 	case *ssa.Store:
 		in.Op, in.Args = ir.Store, b.args(v.Addr, v.Val)
 		b.noteWrite(v.Addr)
-		b.noteStoredAddress(v.Val)
+		b.noteKeptAddress(v.Val)
 	case *ssa.FieldAddr:
 		in.Op, in.Args, in.Class = ir.FieldAddr, b.args(v.X), b.class(pointee(v.Type()))
 		b.field(pointee(v.X.Type()), v.Field, in)
@@ -112,6 +115,7 @@ func (b *builder) collection(instr ssa.Instruction, in *ir.Instr) bool {
 	case *ssa.MapUpdate:
 		in.Op, in.Args = ir.MapUpdate, b.args(v.Map, v.Key, v.Value)
 		b.noteWrite(v.Map)
+		b.noteKeptAddress(v.Value)
 	case *ssa.MakeMap, *ssa.MakeChan:
 		in.Op = ir.Make
 	case *ssa.MakeSlice:
@@ -162,6 +166,7 @@ func (b *builder) expression(instr ssa.Instruction, in *ir.Instr) bool {
 		in.Op, in.Args = ir.Convert, b.args(v.X)
 	case *ssa.ChangeType:
 		in.Op, in.Args = ir.Convert, b.args(v.X)
+		b.noteKeptAddress(v.X)
 	case *ssa.ChangeInterface:
 		in.Op, in.Args = ir.Convert, b.args(v.X)
 	case *ssa.MultiConvert:

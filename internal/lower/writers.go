@@ -85,6 +85,16 @@ func (b *builder) holders(v ssa.Value) (names []string, fresh bool) {
 			names, v = append(names, in.Type+"."+in.Name), step.X
 		case *ssa.IndexAddr:
 			v = step.X
+		case *ssa.TypeAssert:
+			v = step.X
+		case *ssa.Extract:
+			v = step.Tuple
+		case *ssa.Call:
+			// A getter hands out a part of its receiver.
+			if len(step.Call.Args) != 1 || step.Call.Signature().Recv() == nil || strings.HasSuffix(step.Call.Value.Name(), "Clone") {
+				return names, false
+			}
+			v, loaded = step.Call.Args[0], true
 		case *ssa.UnOp:
 			if step.Op != token.MUL {
 				return names, false
@@ -110,17 +120,6 @@ func (b *builder) noteWrite(address ssa.Value) {
 	}
 }
 
-// noteStoredAddress records a scalar variable or field whose address is kept, as a flag's destination is: it may be set to anything.
-func (b *builder) noteStoredAddress(v ssa.Value) {
-	switch v.(type) {
-	case *ssa.FieldAddr, *ssa.Global:
-		if names, fresh := b.holders(v); !fresh && len(names) > 0 && b.class(pointee(v.Type())).Scalar() {
-			writers := b.writersOf(names[0])
-			writers.Functions = append(writers.Functions, ir.UnseenWriter)
-		}
-	}
-}
-
 func (b *builder) noteDeletion(entries ssa.Value) {
 	names, _ := b.holders(entries)
 	if len(names) == 0 {
@@ -128,35 +127,4 @@ func (b *builder) noteDeletion(entries ssa.Value) {
 	}
 	b.writersOf(names[0]).Deleted = true
 	b.out.Traits |= ir.Writes
-}
-
-// noteEscapes records a field or variable whose address is passed on, or whose client a setter changes.
-func (b *builder) noteEscapes(call *ssa.CallCommon, in *ir.Instr) {
-	path := ir.PathOf(in.Name)
-	if path == "sync" && strings.Contains(in.Name, "Delete") {
-		b.noteDeletion(call.Args[0])
-	}
-	if path == "sync" || path == "time" {
-		return
-	}
-	for i, arg := range call.Args {
-		if boxed, ok := arg.(*ssa.MakeInterface); ok {
-			arg = boxed.X
-		}
-		switch arg.(type) {
-		case *ssa.FieldAddr, *ssa.Global:
-			if i > 0 || call.Signature().Recv() == nil || path == "sync/atomic" || configures(in.Name) {
-				b.noteWrite(arg)
-			}
-		case *ssa.UnOp:
-			if i == 0 && call.Signature().Recv() != nil && configures(in.Name) {
-				b.noteWrite(arg)
-			}
-		}
-	}
-}
-
-func configures(method string) bool {
-	base := ir.Base(method)
-	return strings.HasPrefix(base, "Set") || strings.HasPrefix(base, "AddRetry") || base == "Store"
 }

@@ -41,7 +41,7 @@ type Place struct {
 	Instr *ir.Instr
 	// OnError is set in a branch that handles an error.
 	OnError bool
-	// AfterDone is set if the path has seen that some context is done.
+	// AfterDone is set if a path to here has seen that some context is done.
 	AfterDone bool
 	// ID is the same whenever the same calls lead to the same instruction.
 	ID uint64

@@ -40,17 +40,10 @@ func receiverVariable(call *model.Place) string {
 	if call.Instr.Op != ir.Call || len(call.Instr.Args) == 0 || !strings.HasPrefix(call.Instr.Name, "net/http.Client.") {
 		return ""
 	}
-	receiver := call.Instr.Args[0]
-	for in := range call.Func.Instrs() {
-		if in.Op == ir.Load && in.Dst == receiver {
-			receiver = in.Args[0]
-			break
-		}
+	if name, isField := call.Func.LoadedFrom(call.Instr.Args[0]); !isField {
+		return name
 	}
-	if receiver >= 0 || call.Func.Constants[^receiver].Kind != ir.GlobalName {
-		return ""
-	}
-	return call.Func.Constants[^receiver].Text
+	return ""
 }
 
 // ownerReports reports whether a call's client belongs to another package that makes an unlimited call on it too, and so has the finding.

@@ -26,7 +26,7 @@ func deadlineExpired(j *judge, run *model.Run) (verdicts []verdict) {
 			outcome = "so open requests get no time to finish; give it a new timeout on context.WithoutCancel"
 		}
 		verdicts = append(verdicts, verdict{
-			rule: finding.DeadlineExpired, flaw: c.At, at: c.At, cause: expiry.At.Instr,
+			rule: finding.DeadlineExpired, flaw: c.At, at: c.At, cause: expiry.At.Instr, sharedCause: unsetTimeout(expiry),
 			message: fmt.Sprintf("%s uses a context that %s, %s", j.operation(c), expiry.Why, outcome),
 			steps:   []step{{expiry.At, "the context ends here"}, {c.At, "the call is made here"}},
 		})
@@ -41,4 +41,14 @@ func cancelledOnPurpose(ctx *model.Context) bool {
 		return step.Timeout == nil && made != nil && released != nil && released.Frame == made.Frame &&
 			released.Instr.Mode == ir.Direct && released.Instr.Line == made.Instr.Line+1
 	})
+}
+
+// unsetTimeout returns the name of the field or variable that holds a zero timeout, or nil. Setting it cures every use.
+func unsetTimeout(expiry *model.Expiry) any {
+	if args := expiry.At.Instr.Args; expiry.Zero && len(args) > 1 {
+		if name, _ := expiry.At.Func.LoadedFrom(args[1]); name != "" {
+			return name
+		}
+	}
+	return nil
 }

@@ -30,7 +30,16 @@ func (j *judge) operation(c *model.Call) string {
 			name += " of " + c.Method
 		}
 	}
-	return name + " in " + j.function(c.At)
+	return cmp.Or(j.libraryEntry(c), name) + " in " + j.function(c.At)
+}
+
+// libraryEntry names the function of a dependency that makes a call up by itself, since its user knows only that name.
+func (j *judge) libraryEntry(c *model.Call) string {
+	entry := j.nearestOwn(c.At)
+	if entry == nil || entry == c.At || entry.Instr.Op != ir.Call && entry.Instr.Op != ir.Invoke || !j.madeByLibrary(c) && c.Protocol != assumed {
+		return ""
+	}
+	return ir.Base(entry.Instr.Name)
 }
 
 // function names the innermost function of a chain that is in this package, if any is.

@@ -95,8 +95,11 @@ func sharedKey(j *judge, run *model.Run) (verdicts []verdict) {
 
 // builds reports whether this package makes the request, or passes its method to a helper that does.
 func (j *judge) builds(c *model.Call) bool {
-	built := c.Built
-	return built != nil && (j.isHome(built) || j.inHome(built) != nil && built.Depth-j.inHome(built).Depth <= 2)
+	if c.Built == nil || j.inHome(c.Built) == nil {
+		return false
+	}
+	entry := j.inHome(c.Built)
+	return c.Built.Depth-entry.Depth <= farthestHelper || j.isOwn(c.Built) && j.helpersBetween(entry, c.Built) <= farthestHelper
 }
 
 // madeByLibrary reports whether a dependency makes the request, so that the user has no way to add a key.

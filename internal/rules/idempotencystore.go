@@ -35,7 +35,7 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 			continue
 		}
 		verdicts = append(verdicts, verdict{
-			rule: finding.IdempotencyStore, at: op.At, innermost: true, message: fmt.Sprintf("%s %s", j.function(op.At), problem),
+			rule: finding.IdempotencyStore, flaw: op.At, at: op.At, innermost: true, message: fmt.Sprintf("%s %s", j.function(op.At), problem),
 		})
 	}
 	return verdicts

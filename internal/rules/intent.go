@@ -38,6 +38,9 @@ func streams(c *model.Call) bool {
 	return c.Stream || (c.BodyKept || c.BodyStored) && !c.BodyClosed || known.Streaming.In(c.URL) || named(c.At, nil, known.Streaming.In)
 }
 
+// opensStream reports whether a dependency makes a call on the way to a stream, which the same context has to outlast.
+func (j *judge) opensStream(c *model.Call) bool { return known.Streaming.Starts(j.libraryEntry(c)) }
+
 // waitsForEvent reports whether an RPC is one that is meant to block until something happens.
 func waitsForEvent(c *model.Call) bool { return known.Blocking.Starts(c.Method) }
 

@@ -90,7 +90,7 @@ func Judge(home *ir.Package, program Program, set settings.Settings) []finding.F
 }
 
 func worthRunning(fn *ir.Function) bool {
-	return (!fn.Is(ir.Closure) || fn.InVariable()) && !fn.Is(ir.Generated) && (fn.Is(ir.Sends | ir.Modeled | ir.MayRetry | ir.ReadsKey | ir.Promises))
+	return (!fn.Is(ir.Closure) || fn.Is(ir.Standalone)) && !fn.Is(ir.Generated) && (fn.Is(ir.Sends | ir.Modeled | ir.MayRetry | ir.ReadsKey | ir.Promises))
 }
 
 func (j *judge) verdictsOf(fn *ir.Function) []verdict {

@@ -51,6 +51,16 @@ func (j *judge) ownFrame(p *model.Place) *model.Frame {
 	return nil
 }
 
+// helpersBetween counts the user's declared functions on a chain, from below one place down to another.
+func (j *judge) helpersBetween(outer, inner *model.Place) (helpers int) {
+	for place := range inner.Outward() {
+		if place.Depth > outer.Depth && j.isOwn(place) && !place.Func.Is(ir.Closure) {
+			helpers++
+		}
+	}
+	return helpers
+}
+
 // purposeOf returns the frame that says what a retry is for: the one with the loop or, if that is a helper
 // or an iterator, the one that supplies the operation.
 func (j *judge) purposeOf(r *model.Retry) *model.Frame {

@@ -19,7 +19,7 @@ func (j *judge) settle(root *ir.Function, v verdict) (verdict, bool) {
 	}
 	chain := v.flaw.Inward()
 	for i, place := range slices.Backward(chain) {
-		if place.Func == root || place.Func.Is(ir.Closure) && !place.Func.InVariable() {
+		if place.Func == root || place.Func.Is(ir.Closure) && !place.Func.Is(ir.Standalone) {
 			continue
 		}
 		for _, inner := range j.verdictsOf(place.Func) {

@@ -70,5 +70,5 @@ func (j *judge) isLocal(c *model.Call) bool {
 		return j.EmbedsDatabase() || slices.ContainsFunc(known.Embedded, func(driver string) bool { return strings.Contains(strings.ToLower(c.At.Func.Name), driver) })
 	}
 	host := c.Host()
-	return host == "localhost" || host == "unix" || net.ParseIP(host).IsLoopback()
+	return host == "localhost" || host == "unix" || host == known.GoogleMetadata || net.ParseIP(host).IsLoopback() || net.ParseIP(host).IsLinkLocalUnicast()
 }

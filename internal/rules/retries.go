@@ -37,7 +37,8 @@ func outlasting(o *model.Outcome) (shared []*model.Context) {
 
 func paced(o *model.Outcome) bool {
 	deliberate := slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return !w.Incidental })
-	return slices.ContainsFunc(o.Gaps, func(gap model.Amount) bool { return gap.Min > 0 || gap.Max > 0 && deliberate })
+	inSteps := slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Step })
+	return inSteps || slices.ContainsFunc(o.Gaps, func(gap model.Amount) bool { return gap.Min > 0 || gap.Max > 0 && deliberate })
 }
 
 // seenFurtherIn reports whether a retry is a mutual recursion that the function nearer to the call shows by itself.
@@ -87,11 +88,5 @@ func consumes(r *model.Retry) bool {
 // mayIgnoreFailure reports whether a loop does after a distant call's failure just what it does after a success.
 // Then it may never hear of the failure.
 func (j *judge) mayIgnoreFailure(r *model.Retry) bool {
-	helpers := 0
-	for place := range r.Call.At.Outward() {
-		if place.Depth > r.At.Depth && j.isOwn(place) && !place.Func.Is(ir.Closure) {
-			helpers++
-		}
-	}
-	return helpers > 1 && r.Resumes && !r.Requeues && !slices.ContainsFunc(r.Retried(), paced)
+	return j.helpersBetween(r.At, r.Call.At) > 1 && r.Resumes && !r.Requeues && !slices.ContainsFunc(r.Retried(), paced)
 }

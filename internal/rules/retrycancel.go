@@ -31,7 +31,7 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 	for _, o := range r.Retried() {
 		for _, w := range o.Waits {
 			if deaf(w) && w.Amount.Max > shortSleep {
-				if !j.isOwn(w.At) && ((len(o.Watches) > 0 || passedOn) && r.At.Func.Takes(ir.Context) || passedOn && !j.suppliesOperation(r)) {
+				if !j.isOwn(w.At) && !slices.ContainsFunc(w.Watches, j.startsAfresh) && ((len(o.Watches) > 0 || passedOn) && r.At.Func.Takes(ir.Context) || passedOn && !j.suppliesOperation(r)) {
 					return nil // the dependency has the context already
 				}
 				cure := "wait in a select on ctx.Done()"
@@ -46,7 +46,7 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 			}
 		}
 	}
-	if o := r.Always(model.Cancelled); o != nil && passedOn && (o.Endless() || paced(o) && o.Attempts > 2) {
+	if o := r.Always(model.Cancelled); o != nil && passedOn && !o.Stoppable && (o.Endless() || paced(o) && o.Attempts > 2) {
 		return &verdict{
 			rule: finding.RetryCancel, innermost: true, cause: j.causeOf(r.At),
 			message: fmt.Sprintf("%s is still retried after its context is done; stop when ctx.Err() is not nil", j.operation(r.Call)),
@@ -55,10 +55,17 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 	return nil
 }
 
+// startsAfresh reports whether a context is a Background that the user's code has just made.
+func (j *judge) startsAfresh(ctx *model.Context) bool {
+	return ctx.Origin == model.Background && !ctx.Stored && ctx.At != nil && j.isOwn(ctx.At)
+}
+
 // standsApart reports whether a retry in a helper has nothing to do with the context further out: the caller never uses it,
-// it is too far away, or the helper makes its own.
+// it is too far away, the helper knows of no context, or the helper makes its own.
 func (j *judge) standsApart(r *model.Retry, hand *model.Place) bool {
-	return ignoresContext(hand.Func) || j.purposeOf(r).Depth-hand.Depth > farthestHelper || r.Call.Context.Any(func(step *model.Context) bool {
+	distance := j.purposeOf(r).Depth - hand.Depth
+	unaware := !slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool { return len(o.Watches) > 0 })
+	return ignoresContext(hand.Func) || distance > farthestHelper || distance > 0 && unaware || r.Call.Context.Any(func(step *model.Context) bool {
 		return step.Origin == model.Background && step.At != nil && step.At.Frame == r.At.Frame
 	})
 }

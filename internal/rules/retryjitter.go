@@ -17,12 +17,17 @@ func retryJitter(j *judge, r *model.Retry) *verdict {
 		return nil
 	}
 	for _, o := range r.Retried() {
-		varies := func(w model.Wait) bool { return w.Amount.Random || w.Amount.FromServer || w.Amount.Opaque }
+		varies := func(w model.Wait) bool {
+			return w.Amount.Random || w.Amount.FromServer || w.Amount.Opaque || w.Incidental && !w.Amount.Ticks
+		}
 		i := slices.IndexFunc(o.Waits, func(w model.Wait) bool { return w.Amount.Max > 0 })
 		if i < 0 || !paced(o) || slices.ContainsFunc(o.Waits, varies) || o.Fault.Permanent() && r.AfterWrite || j.runsByHand() {
 			continue
 		}
 		w := o.Waits[i]
+		if !w.Amount.Truncated && j.waitsBlindly(r, o) {
+			continue
+		}
 		problem := "a wait with no random part"
 		if w.Amount.Truncated {
 			problem = "a wait whose random part is rounded away"
@@ -50,10 +55,24 @@ func meetsOutages(r *model.Retry) bool {
 	})
 }
 
+// waitsBlindly reports whether a loop tries again at a steady pace, whatever has failed, and shows no other sign
+// that it expects an overloaded server. That is how code waits for something to come up.
+// Links are different: all clients lose theirs at once.
+func (j *judge) waitsBlindly(r *model.Retry, o *model.Outcome) bool {
+	if !steady(o) || o.Classified || !j.isOwn(r.At) || r.Call.Protocol == known.Dial || r.Call.Stream {
+		return false
+	}
+	return !o.Counted || j.helpersBetween(r.At, r.Call.At) > 1
+}
+
+func steady(o *model.Outcome) bool {
+	return len(o.Waits) > 0 && o.Waits[0].Amount.ID == o.Waits[len(o.Waits)-1].Amount.ID
+}
+
 // keepsTime reports whether a loop counts nothing and checks at a steady rate, on a ticker or until the time is up, as a poll does.
 func keepsTime(r *model.Retry) bool {
 	return slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool {
-		return !o.Counted && len(o.Waits) > 0 && (o.Waits[0].Amount.Ticks || o.Timed && o.Waits[0].Amount.ID == o.Waits[len(o.Waits)-1].Amount.ID)
+		return !o.Counted && len(o.Waits) > 0 && (o.Waits[0].Amount.Ticks || o.Timed && steady(o))
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 func retryStorm(j *judge, r *model.Retry) *verdict {
 	var worst []model.Layer
 	for _, o := range r.Retried() {
-		if o.Fault.Permanent() || r.Always(o.Fault) == nil || r.Brokered || r.Resumes && !r.Requeues || j.lastsInBackground(r, o) {
+		if o.Fault.Permanent() || !o.Bounded && len(j.purposeOf(r).Func.Results) == 0 || r.Always(o.Fault) == nil || r.Brokered || r.Resumes && !r.Requeues || j.lastsInBackground(r, o) {
 			continue
 		}
 		layers := []model.Layer{{Retry: r, Outcome: o}}

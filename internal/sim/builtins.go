@@ -19,6 +19,7 @@ func (m *machine) builtin(c *call) *value {
 	case "delete":
 		m.update(c.args[0], c.args[1], missing)
 	case "close":
+		m.signal(c)
 		m.sendOn(c.args[0], zeroes[ir.Struct])
 	case "recover":
 		return zeroes[ir.Interface]

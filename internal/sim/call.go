@@ -55,7 +55,7 @@ func (m *machine) makeFunc(in *ir.Instr, parts []*value) *value {
 	}
 	if in.Op == ir.Bind {
 		v.extra = boundMethod{in.More, in.Index == 1}
-	} else if fn := m.code(in.Name).fn; m.probe == nil && fn != nil && !fn.InVariable() && m.frame.code.pkg == m.Package(m.out.Func.Name) &&
+	} else if fn := m.code(in.Name).fn; m.probe == nil && fn != nil && m.frame.code.pkg == m.Package(m.out.Func.Name) &&
 		(fn.Is(ir.Sends|ir.Modeled|ir.MayRetry|ir.Promises) && m.made == nil && m.ownDepth() <= 1 || m.made != nil && fn.Is(ir.Writes) && m.frame.Depth == 0) {
 		m.closures = append(m.closures, v)
 	}
@@ -181,7 +181,7 @@ func (m *machine) callNamed(c *call, bindings []*value) *value {
 func (m *machine) enter(target *code, args, bindings []*value, entry model.Entry) *value {
 	fn := target.fn
 	f := &frame{code: target, parent: m.frame, args: args, regs: make([]*value, len(fn.Merged)), pending: make([]*state, len(fn.Blocks))}
-	f.Func, f.Entry, f.ID = fn, entry, target.id
+	f.Func, f.Entry, f.ID, f.callsBefore = fn, entry, target.id, len(m.out.Calls)
 	if m.frame != nil {
 		f.Caller = m.here()
 		f.Depth, f.ID = m.frame.Depth+1, mix(f.Caller.ID, target.id)
@@ -196,6 +196,7 @@ func (m *machine) enter(target *code, args, bindings []*value, entry model.Entry
 	}
 	copy(f.regs, args)
 	copy(f.regs[len(args):], bindings)
+	sawDone := m.sawDone.val
 	m.frame = f
 	f.Hand = m.contextAtHand(fn, args)
 	if fn.Is(ir.Recursive) && m.made == nil {
@@ -207,6 +208,9 @@ func (m *machine) enter(target *code, args, bindings []*value, entry model.Entry
 	f.returned = true
 	m.frame = f.parent
 	result := m.mergeReturns(f)
+	if result != nil && result.class != ir.Bool && entry == model.Called && !m.sawDone.val.settled() {
+		m.set(m.sawDone, sawDone) // what the callee may have seen, it has not told
+	}
 	f.release()
 	return result
 }

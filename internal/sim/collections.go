@@ -27,6 +27,9 @@ func (m *machine) indexAddress(container, index *value, class ir.Class) *value {
 
 func (m *machine) index(container, index *value, class ir.Class) *value {
 	v := m.elementAt(container, index, class)
+	if class.Numeric() {
+		v = v.tainted(index.taint & random)
+	}
 	if container.has(moved) {
 		return v.tainted(moved)
 	}

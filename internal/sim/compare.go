@@ -20,6 +20,14 @@ type test struct {
 // consequence is what else holds once a value is known to be equal to a number, or, for a reference, not to be nil.
 type consequence func(m *machine, n float64)
 
+func whenTrue(then consequence) consequence {
+	return func(m *machine, truth float64) {
+		if truth == 1 {
+			then(m, truth)
+		}
+	}
+}
+
 var opposite = map[token.Token]token.Token{
 	token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
 }
@@ -46,6 +54,9 @@ func undecided(op token.Token, x, y *value) *value {
 func (m *machine) compare(op token.Token, x, y *value) *value {
 	if _, counts := y.extra.(progress); counts || y.has(status) || x.settled() && !y.settled() || y.has(clock) && !x.has(clock) {
 		x, y, op = y, x, mirrored[op]
+	}
+	if y.kind == null && x.class.Scalar() {
+		y = zeroes[x.class] // the zero of a type parameter
 	}
 	m.noteComparison(x, y)
 	if m.probe != nil && x.has(grows) != y.has(grows) && !x.is(0) && !y.is(0) {
@@ -151,6 +162,8 @@ func equal(x, y *value) model.Answer {
 		if x.settled() && y.settled() || excludes(x, y) || excludes(y, x) {
 			return answer(x.settled() && x.text == y.text)
 		}
+	case meansEmpty(y) && hasFailed(x), meansEmpty(x) && hasFailed(y):
+		return model.No
 	case x.kind == choice:
 		first := equal(x.parts[0], y)
 		if !slices.ContainsFunc(x.parts[1:], func(part *value) bool { return equal(part, y) != first }) {

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -48,6 +49,22 @@ func (m *machine) noteSpawned(spawned *frame) {
 			return
 		}
 	}
+}
+
+// signal records that a goroutine lets its spawner go on. If it has yet to do its work, nobody waits for that.
+func (m *machine) signal(c *call) {
+	if f := m.frame; f.Entry == model.Spawned && c.entry == model.Called && f.callsBefore == len(m.out.Calls) {
+		for up := f.parent; up != nil; up = up.parent {
+			up.spawned = slices.DeleteFunc(up.spawned, func(spawned *model.Frame) bool { return spawned == &f.Frame })
+		}
+	}
+}
+
+// noteTimer records that the running function waits for a timer.
+func (m *machine) noteTimer() {
+	f := m.frame
+	f.sawTimer, f.timesSpawned = true, f.timesSpawned || len(f.spawned) > 0 && f.loop == nil
+	m.timers++
 }
 
 // joinSpawned records that the running function waits for the goroutines that it has started, down to a depth.
@@ -110,8 +127,7 @@ func (m *machine) receiveInstr(in *ir.Instr, channel *value) *value {
 		}
 		m.observedDone(done.ctx, m.here())
 	} else if delay := m.delayOf(channel); delay != nil {
-		m.frame.sawTimer = true
-		m.timers++
+		m.noteTimer()
 		m.wait(delay, nil, false)
 	} else {
 		m.joinSpawned(m.frame.Depth + 1)
@@ -157,7 +173,9 @@ func (m *machine) selectInstr(in *ir.Instr, args []*value) *value {
 	if m.probe != nil {
 		return m.selectInProbe(in, args, a)
 	}
-	m.frame.sawTimer, m.timers = m.frame.sawTimer || len(a.timers) > 0, m.timers+len(a.timers)
+	if len(a.timers) > 0 {
+		m.noteTimer()
+	}
 	index, at := m.fresh(ir.Int, lost), m.here()
 	index.lo, index.hi = float64(in.Index-1), float64(len(in.More.Results)-1)
 	index.extra = consequence(func(m *machine, n float64) {
@@ -190,7 +208,7 @@ func (m *machine) selectInProbe(in *ir.Instr, args []*value, a arms) *value {
 		return take(-1)
 	case len(a.timers) > 0:
 		pause := slices.MinFunc(a.timers, func(i, j int) int { return m.comparePauses(args[2*i], args[2*j]) })
-		if len(a.timers) > 1 {
+		if slices.ContainsFunc(a.timers, func(i int) bool { return i != pause && !m.neverFires(args[2*i], args[2*pause]) }) {
 			p.out.Bounded, p.out.Timed = true, true
 		}
 		m.wait(m.delayOf(args[2*pause]), a.contexts, stoppable)
@@ -214,13 +232,13 @@ func (m *machine) comparePauses(a, b *value) int {
 		}
 		return m.delayOf(channel).hi
 	}
-	switch x, y := rank(a), rank(b); {
-	case x < y:
-		return -1
-	case x > y:
-		return 1
-	}
-	return 0
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(m.delayOf(a).hi, m.delayOf(b).hi))
+}
+
+// neverFires reports whether a timer is started anew for each select, where a shorter one always wins.
+func (m *machine) neverFires(timer, pause *value) bool {
+	c := timer.only().cell
+	return c != nil && m.loop == m.probe.loop && c.born > m.loop.start.ended && m.delayOf(timer).lo > m.delayOf(pause).hi
 }
 
 // selected returns the results of a select, having carried out one case, or none if taken is negative.

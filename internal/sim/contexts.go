@@ -202,7 +202,10 @@ func (m *machine) end(n *contextNode, at *model.Place, why string) {
 // observedDone records that the code has seen that a context is done.
 func (m *machine) observedDone(n *contextNode, at *model.Place) {
 	m.end(n, at, "is known to be done")
-	m.set(m.sawDone, yes)
+	// That a callee's own context has ended says nothing about the caller's.
+	if n.fromCaller || n.At == nil || n.Stored || n.At.Depth == 0 {
+		m.set(m.sawDone, yes)
+	}
 	if len(n.parents) == 1 && !n.Cancellable && n.Timeout == nil {
 		m.observedDone(n.parents[0], at)
 	}

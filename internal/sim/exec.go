@@ -29,7 +29,10 @@ type frame struct {
 	returned        bool
 	// unbranched is set if the last block's branch was decided.
 	unbranched bool
-	sawTimer   bool
+	// sawTimer is set once the function has waited for a timer, and timesSpawned if it did so once, while its goroutines ran.
+	sawTimer, timesSpawned bool
+	// callsBefore is how many remote calls the run had met when the function began.
+	callsBefore int
 }
 
 // ending is a path that has reached a return, or has left a loop for a block.
@@ -45,7 +48,7 @@ func (m *machine) here() *model.Place {
 	block := &f.Func.Blocks[f.block]
 	if f.place == nil || f.place.Instr != &block.Instrs[f.step] {
 		f.place = &model.Place{
-			Frame: &f.Frame, Instr: &block.Instrs[f.step], OnError: block.OnError, AfterDone: m.sawDone.val.is(1),
+			Frame: &f.Frame, Instr: &block.Instrs[f.step], OnError: block.OnError, AfterDone: !m.sawDone.val.is(0),
 			ID: mix(f.ID, uint64(f.block)<<20|uint64(f.step)),
 		}
 	}

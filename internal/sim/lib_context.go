@@ -16,6 +16,10 @@ func (m *machine) cancellable(n *contextNode) *value {
 		case c.entry == model.Detached || m.onTimer():
 			n.Guarded = true
 		default:
+			if m.probe.failing() && n.done.born < m.probe.failure {
+				m.probe.out.Bounded = true // the retry gives up by ending its own context
+			}
+			n.Guarded = n.Guarded || m.frame != nil && m.frame.timesSpawned
 			if n.Released == nil && m.frame != nil {
 				n.Released = m.here()
 			}

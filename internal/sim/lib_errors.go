@@ -37,6 +37,18 @@ func distinctError(v *value) bool {
 	return v.kind == boxed || ok && info.fault != model.Failed
 }
 
+// hasFailed reports whether an error is that of a remote call.
+func hasFailed(v *value) bool {
+	info, ok := v.extra.(*errorInfo)
+	return ok && info.fault != model.Success
+}
+
+// meansEmpty reports whether an error says only that there is nothing to give.
+func meansEmpty(v *value) bool {
+	info, ok := v.extra.(*errorInfo)
+	return ok && known.Ends[info.sentinel] || v.kind == boxed && v.parts[0].text == known.RedisNil
+}
+
 func (e *errorInfo) overNetwork() bool {
 	return e.fault != model.Success && (e.protocol == known.HTTP || e.protocol == known.Dial)
 }
@@ -49,6 +61,8 @@ func (e *errorInfo) is(want assertion) model.Answer {
 	switch {
 	case want.isInterface && has():
 		return model.Yes
+	case e.fault == model.Failed && e.protocol != known.Assumed && known.IsRetryLibrary(ir.PathOf(want.typeName)):
+		return model.No // a client does not mark its errors for a retry library
 	case e.fault == model.Failed || e.vague:
 		return model.Unknown
 	case e.protocol == known.Twirp:
@@ -216,6 +230,8 @@ func errorsIs(m *machine, c *call) *value {
 			return no
 		case modeled && info.fault == model.Failed && wanted != nil && m.isPrivateError(wanted.sentinel, info):
 			return no
+		case modeled && target.kind == boxed && info.is(assertion{typeName: target.text}) == model.No && info.fault == model.Failed:
+			return no
 		case modeled && info.sentinel == "syscall.Errno" && target.text == "syscall.Errno":
 			return opaque(ir.Bool, mix(v.id, target.id), response)
 		case v.kind == boxed && m.hasMethod(v.text, "Is", 0) == model.Yes && equal(v, target) != model.Yes:
@@ -228,14 +244,19 @@ func errorsIs(m *machine, c *call) *value {
 		}
 		is := opaque(ir.Bool, mix(v.id, target.id), v.taint&flows)
 		if then, ok := v.extra.(consequence); ok {
-			is.extra = consequence(func(m *machine, truth float64) {
-				if truth == 1 {
-					then(m, 1)
-				}
-			})
+			is.extra = whenTrue(then)
 		}
 		return is
 	})
+	if m.probe == nil && wanted != nil && ir.PathOf(wanted.sentinel) == "context" && !found.settled() {
+		found = found.copy()
+		then, _ := found.extra.(consequence)
+		found.extra = whenTrue(func(m *machine, truth float64) {
+			if m.set(m.sawDone, yes); then != nil {
+				then(m, truth)
+			}
+		})
+	}
 	m.probe.named(found.is(1) && wanted != nil && wanted.sentinel == "context.DeadlineExceeded")
 	return found
 }
@@ -243,7 +264,7 @@ func errorsIs(m *machine, c *call) *value {
 // isPrivateError reports whether a sentinel is one that a remote call cannot return: a driver knows none of the user's.
 func (m *machine) isPrivateError(sentinel string, of *errorInfo) bool {
 	pkg := m.Package(sentinel)
-	return known.Ends[sentinel] || sentinel != "" && pkg != nil && of.protocol != known.HTTP && !of.protocol.RPC() && (of.protocol != known.Assumed || !ir.IsExported(sentinel))
+	return sentinel != "" && pkg != nil && of.protocol != known.HTTP && !of.protocol.RPC() && (of.protocol != known.Assumed || !ir.IsExported(sentinel))
 }
 
 // assertedType returns what errors.As looks for, from the variable that it is to fill.

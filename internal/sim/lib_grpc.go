@@ -30,16 +30,19 @@ func (m *machine) newStub(c *call) *value {
 	case ir.NewTwirpStub:
 		s.protocol, s.url, s.via = known.Twirp, c.args[0], c.args[1]
 	}
-	if s.protocol != known.GRPC && len(c.args) > 2 {
-		options, all := variadic(c)
-		s.unseen = !all || slices.ContainsFunc(options, func(v *value) bool {
-			o, ok := extraOf[option](v)
-			return !ok || o.name == "WithInterceptors"
-		})
-	}
+	s.unseen = s.protocol != known.GRPC && len(c.args) > 2 && mayIntercept(c)
 	v := opaque(c.Results[0], mix(m.fingerprint(s.via, 1), s.url.id), 0)
 	v.filled, v.extra = true, s
 	return v
+}
+
+// mayIntercept reports whether the options that end a call's arguments may hold an interceptor.
+func mayIntercept(c *call) bool {
+	options, all := variadic(c)
+	return !all || slices.ContainsFunc(options, func(v *value) bool {
+		o, ok := extraOf[option](v)
+		return !ok || o.name == "WithInterceptors" || (o.name == "WithOptions" || o.name == "WithClientOptions") && mayIntercept(&call{args: o.args})
+	})
 }
 
 // callStub calls a method of a generated client.

@@ -211,6 +211,8 @@ func (m *machine) libraryVariable(name string) *value {
 		return box(transportType, ir.Interface, older(m.allocate(ir.Pointer, makeRecord(zeroes[ir.Struct], layout{{name: "TLSHandshakeTimeout"}}, []*value{timeout}))))
 	case "net/http.NoBody":
 		return zeroes[ir.Struct]
+	case "crypto/rand.Reader":
+		return opaque(ir.Interface, hashText(name), random)
 	case "os.Stdin":
 		return opaque(ir.Pointer, hashText(name), input|outside)
 	}

@@ -115,7 +115,12 @@ func headerKey(name *value) *value {
 
 func headerGet(m *machine, c *call) *value {
 	header, key := c.args[0], headerKey(c.args[1])
-	if asked := m.responseHeader(header, key); asked != nil {
+	asked := m.responseHeader(header, key)
+	if m.probe == nil && key.text == "Retry-After" {
+		asked = opaque(ir.String, mix(header.id, key.id), response|serverWait)
+		asked.extra = unitOfText("the seconds of Retry-After")
+	}
+	if asked != nil {
 		return asked
 	}
 	if cells := m.cells(header.only(), ir.Map); len(cells) == 1 && cells[0].find("·received") != nil && m.isKeyHeader(key.text) {
@@ -155,6 +160,17 @@ func init() {
 	define("net/url.Values", "Set Add", func(m *machine, c *call) *value {
 		m.update(c.args[0], c.args[1], listOf(c.args[2]))
 		return nothing
+	})
+	define("net/url.Values", "Del", func(m *machine, c *call) *value {
+		m.update(c.args[0], c.args[1], missing)
+		return nothing
+	})
+	define("net/url.URL", "String", func(m *machine, c *call) *value {
+		spelt := m.guess(c, nil)
+		if u := c.args[0]; u.kind == pointer && m.read(u.cell).kind == record {
+			spelt.text = model.Hole + "://" + m.get(u, "Host", ir.String).text + "/" + outline([]*value{m.get(u, "Path", ir.String)})
+		}
+		return spelt
 	})
 	define("net/url.URL", "Query", func(m *machine, c *call) *value {
 		return m.allocate(ir.Map, m.derive(ir.Map, c.name, c.args))

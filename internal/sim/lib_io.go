@@ -89,8 +89,9 @@ func (m *machine) consume(reader *value) model.Answer {
 // sendBody is consume for a transport, which also closes the body. No Seek opens a file again.
 func (m *machine) sendBody(body *value) model.Answer {
 	spent := m.consume(body)
-	if spent == model.Yes && m.probe.rewound {
-		spent = model.Unknown // the body may wrap what was rewound
+	// The body may wrap what was rewound. And code that has asked whether there is one may retry only if there is none.
+	if spent == model.Yes && (m.probe.rewound || body.isNil() == model.Unknown && m.refinements[body.only().id] != nil) {
+		spent = model.Unknown
 	}
 	if body = body.only(); m.probe == nil || body.kind != boxed || body.text != "*os.File" {
 		return spent

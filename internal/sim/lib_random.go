@@ -12,7 +12,7 @@ func drawRandom(m *machine, c *call) *value {
 	base, t := ir.Base(c.name), random
 	made := &source{at: m.here()}
 	if base == "Read" {
-		m.fill(c.arg(-1), m.generate(ir.Slice))
+		m.fill(c.arg(-1), m.generate(ir.Slice).tainted(random))
 	}
 	return m.resultsBy(c, func(_ int, class ir.Class) *value {
 		if class == ir.Error {
@@ -61,6 +61,12 @@ func init() {
 	for _, uuid := range []string{"github.com/gofrs/uuid", "github.com/gofrs/uuid/v5", "github.com/satori/go%2euuid"} {
 		define(uuid, "NewV1 NewV4 NewV6 NewV7", newID)
 	}
+	define("io", "ReadFull", func(m *machine, c *call) *value {
+		if !c.args[0].has(random) {
+			return m.guess(c, nil)
+		}
+		return drawRandom(m, c.to("crypto/rand.Read", c.args))
+	})
 	define("uuid", "New NewV4 NewV7", newID)
 	define("github.com/rs/xid", "New", newID)
 	define("github.com/segmentio/ksuid", "New", newID)

@@ -59,7 +59,7 @@ func (m *machine) callSDK(sdk *known.SDK, c *call) *value {
 
 // configuration reads the retry settings out of what a function of an SDK is given.
 func (m *machine) configuration(sdk *known.SDK, callee string, args []*value) *sdkClient {
-	client := &sdkClient{sdk: sdk, at: m.here()}
+	client := &sdkClient{sdk: sdk, at: m.here(), unseen: callee == "ParseURL" && strings.Contains(args[0].text, "retries")}
 	for _, arg := range args {
 		if arg.class != ir.Context && arg.class != ir.Error {
 			m.readSettings(client, callee, arg, 4)

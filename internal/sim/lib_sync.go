@@ -128,14 +128,29 @@ func init() {
 		m.spawn(func() *value { return m.apply(c.args[1], model.Spawned, nil) })
 		return nothing
 	})
+	define("sync.WaitGroup", "Done", func(m *machine, c *call) *value {
+		m.signal(c)
+		return nothing
+	})
 	define("sync.WaitGroup", "Wait", func(m *machine, _ *call) *value {
 		m.joinSpawned(deepestCall)
 		return nothing
 	})
 	define("sync", "Once.Do", runOnce)
 	define("sync", "OnceFunc OnceValue OnceValues", func(m *machine, c *call) *value {
-		fn := c.args[0]
-		return m.nativeFunc(c.name, func(m *machine, c *call) *value { return m.apply(fn, model.Shared, c.Results) })
+		fn, id := c.args[0], m.tick()
+		return m.nativeFunc(c.name, func(m *machine, c *call) *value {
+			kept := m.ghost(id, missing)
+			if kept.val == missing {
+				result := m.apply(fn, model.Shared, c.Results)
+				if result == nil {
+					return nil
+				}
+				m.set(kept, result)
+			}
+			result, _ := presence(kept.val, kept.val.class)
+			return result
+		})
 	})
 	define("sync", "Mutex.Lock RWMutex.Lock Locker.Lock", lock)
 	define("sync", "Mutex.Unlock RWMutex.Unlock Locker.Unlock", unlock)

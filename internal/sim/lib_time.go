@@ -124,8 +124,7 @@ func init() {
 	define("time.Time", "UTC Local", returnsArg(0))
 	define("time", "Sleep", func(m *machine, c *call) *value {
 		m.checkUnit(c.args[0])
-		m.frame.sawTimer = true
-		m.timers++
+		m.noteTimer()
 		m.wait(c.args[0], nil, m.sleepsAside())
 		return nothing
 	})

@@ -29,9 +29,11 @@ type activation struct {
 	// last is set during the pass that stands for all later ones.
 	last bool
 	// sites are the distinct remote calls that the survey met inside.
-	sites   []*model.Call
-	library *policy
-	args    []*cell
+	sites []*model.Call
+	// sentBefore is how often a probe of an outer loop had made its call when this one began.
+	sentBefore int
+	library    *policy
+	args       []*cell
 }
 
 func (m *machine) leave(loop *activation, exit ending) {
@@ -75,6 +77,7 @@ const cheapPass = 150
 func (m *machine) repeat(loop *activation) {
 	loop.parent, m.loop = m.loop, loop
 	inner, timers := m.probe.enterLoop(), m.timers
+	loop.sentBefore = inner.sends
 	loop.near = loop.candidate && m.isNear(loop)
 	var entry *state
 	for passes, widened := 0, false; ; passes++ {

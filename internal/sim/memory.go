@@ -240,10 +240,7 @@ func (m *machine) fingerprint(v *value, depth int) uint64 {
 			return h
 		}
 		if v.class == ir.Map {
-			for _, entry := range m.entries(v) {
-				h += mix(entry.key.id, m.fingerprint(entry.val, depth-1))
-			}
-			return h
+			return h + m.edits(v.cell, depth-1)
 		}
 		return m.fingerprint(m.read(v.cell), depth-1)
 	case record:
@@ -265,11 +262,24 @@ func (m *machine) fingerprint(v *value, depth int) uint64 {
 		return h
 	}
 	if c := m.unknowns[v.id]; c != nil && depth > 0 && len(c.kids) > 0 {
+		if v.class == ir.Map {
+			return v.id + m.edits(c, depth-1)
+		}
 		if content := m.read(c); content.kind == record {
 			return v.id + m.fingerprint(content, depth-1) - content.base().id - uint64(record)
 		}
 	}
 	return v.id
+}
+
+// edits is equal for maps in which the same entries were set and deleted.
+func (m *machine) edits(entries *cell, depth int) (h uint64) {
+	for _, kid := range entries.kids {
+		if kid.key != nil && kid.val != nil && (kid.val.kind != absent || !m.closed(entries)) {
+			h += mix(kid.key.id, m.fingerprint(m.read(kid), depth))
+		}
+	}
+	return h
 }
 
 func (v *value) isZero() bool { return v.kind == null || v.id == zeroes[v.class].id }

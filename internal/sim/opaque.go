@@ -82,6 +82,9 @@ func (m *machine) callUnknown(callee *value, c *call) *value {
 	if result, ok := m.callByShape(callee, c); ok {
 		return result
 	}
+	if ir.Base(c.name) == "After" && c.arg(-1).class == ir.Duration && slices.Equal(c.Results, []ir.Class{ir.Chan}) {
+		return m.timerChannel(c.arg(-1), false) // a clock that tests can replace
+	}
 	if m.probe == nil && returnsError(c.Results) &&
 		(slices.ContainsFunc(c.args, func(v *value) bool { return v.class == ir.Context }) || m.mayBeRemote(callee, c)) {
 		m.out.Unfollowed = append(m.out.Unfollowed, m.here())
@@ -95,12 +98,12 @@ func (m *machine) callUnknown(callee *value, c *call) *value {
 	return m.guess(c, callee)
 }
 
-// mayBeRemote rules out the interfaces of the standard library but a connection's Write, and calls that judge a failure or wait.
+// mayBeRemote rules out local interfaces, those of the standard library but a connection's Write, and calls that judge a failure or wait.
 func (m *machine) mayBeRemote(callee *value, c *call) bool {
 	if c.name != "" && (ir.Standard(ir.PathOf(c.name)) && m.code(c.name).pkg == nil && c.name != known.ConnWrite || known.Waiting.Starts(ir.Base(c.name))) {
 		return false
 	}
-	return callee.has(outside) && (m.ownDepth() <= farthestSetting || m.exhaustive()) && !slices.ContainsFunc(c.args, func(v *value) bool {
+	return callee.has(outside) && !known.Local.In(ir.Base(c.instr.Type)) && (m.ownDepth() <= farthestSetting || m.exhaustive()) && !slices.ContainsFunc(c.args, func(v *value) bool {
 		return v.class == ir.Error || v.unboxed().has(response) && m.probe != nil && m.here().ID != m.probe.site.At.ID
 	})
 }

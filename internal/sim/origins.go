@@ -74,13 +74,17 @@ func (m *machine) variable(c *cell) *value {
 	t := m.traced[name]
 	if t == nil {
 		t = &trace{value: m.libraryVariable(name)}
-		if t.value == nil && m.Package(name) != nil {
+		// A library's exported setting that it never sets itself is there for its importers to set.
+		if pkg := m.Package(name); t.value == nil && pkg != nil && (pkg.WritersOf(name) != nil || pkg.IsCommand() || !ir.IsExported(name)) {
 			t.value = zeroes[class]
 		}
 		m.traced[name] = t
 		m.traceVariable(name, class, t)
 	}
-	if t.value == nil {
+	switch {
+	case t.value == nil && class == ir.Slice:
+		return opaque(class, c.id, lost) // a list of options may hold any
+	case t.value == nil:
 		return opaque(class, c.id, outside)
 	}
 	return t.value
@@ -129,7 +133,7 @@ func (m *machine) traceField(field *value, s slot) *value {
 	if s.class == ir.String && field.has(outside) && !field.has(response) && known.IsReceivedKey(s.name) {
 		return field.tainted(keyed)
 	}
-	if !m.worthTracing(s) {
+	if !m.worthTracing(s) || field.has(stored) {
 		return m.namedField(field, s)
 	}
 	t := m.fields[s]
@@ -202,7 +206,10 @@ func (m *machine) traceFieldWriters(s slot, t *trace) {
 		}
 	}
 	changers = slices.DeleteFunc(changers, func(fn *ir.Function) bool {
-		return !slices.ContainsFunc(m.topCallers(fn, 2), func(top *ir.Function) bool { return !slices.Contains(seen, m.origins[top]) })
+		// A maker may also hand a changer on, to be run at some other time.
+		return !slices.ContainsFunc(m.topCallers(fn, 2), func(top *ir.Function) bool {
+			return !slices.Contains(seen, m.origins[top]) || !m.origins[top].entered[fn]
+		})
 	})
 	if t.volatile = len(changers) > 0; t.volatile && s.class.Scalar() || held == nil {
 		return

@@ -21,13 +21,25 @@ func (m *machine) mergeReturns(f *frame) *value {
 	}
 	result := &cell{role: register}
 	var end *state
+	// sawDone holds, for false and for true, whether the returns that may give that answer have seen a context end.
+	var sawDone [2]*value
 	for _, r := range slices.Backward(returns) {
 		m.resume(r.state)
+		for truth := range sawDone {
+			if r.result.class == ir.Bool && !r.result.is(float64(1-truth)) {
+				sawDone[truth] = join(sawDone[truth], m.sawDone.val, reason{})
+			}
+		}
 		m.set(result, r.result)
 		end = m.merge(end, m.at)
 	}
 	m.resume(end)
-	return result.val
+	if sawDone[0] == nil || sawDone[1] == nil || m.sawDone.val.settled() {
+		return result.val
+	}
+	answer := result.val.copy()
+	answer.extra = consequence(func(m *machine, truth float64) { m.set(m.sawDone, sawDone[int(truth)]) })
+	return answer
 }
 
 // errorOf returns the error among a call's results, or nil if there is none.

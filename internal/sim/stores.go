@@ -223,6 +223,13 @@ func init() {
 		m.writeMemoryStore(kind, c.args[0], c.args[1].unboxed(), c.args[2])
 		return m.results(c, m.tick(), lost)
 	})
+	receive := func(m *machine, c *call) *value {
+		if !m.isKeyHeader(c.arg(-1).text) {
+			return m.guess(c, nil)
+		}
+		return m.derive(ir.Slice, c.name, c.args).tainted(keyed)
+	}
+	define(grpcPath+"/metadata", "ValueFromIncomingContext MD.Get", receive)
 	hashes := func(m *machine, c *call) *value {
 		sum := m.guess(c, nil)
 		if keyAmong(c.args) == nil {

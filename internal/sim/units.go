@@ -94,3 +94,23 @@ func (m *machine) checkFieldUnit(address, v *value) {
 		m.checkUnit(v)
 	}
 }
+
+// unitOfText is the name, such as that of a header or an environment variable, which states the unit of the number in a string.
+type unitOfText string
+
+func init() {
+	define("os", "Getenv", func(m *machine, c *call) *value {
+		v := m.guess(c, nil)
+		if known.UnitOf(c.args[0].text) != 0 {
+			v.extra = unitOfText(c.args[0].text)
+		}
+		return v
+	})
+	define("strconv", "Atoi ParseInt", func(m *machine, c *call) *value {
+		parsed := m.guess(c, nil)
+		if name, ok := c.args[0].extra.(unitOfText); ok {
+			parsed.parts[0].taint, parsed.parts[0].made = parsed.parts[0].taint|bare, &source{name: string(name)}
+		}
+		return parsed
+	})
+}

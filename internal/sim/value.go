@@ -317,7 +317,7 @@ func extraOf[T any](v *value) (T, bool) {
 func (v *value) amount() model.Amount {
 	a := model.Amount{
 		Min: v.lo, Max: v.hi, ID: v.id, Opaque: v.kind != number || v.has(lost|response) && v.lo != v.hi || v.has(clock) && !v.has(chosen) && v.hi == infinity,
-		Random: v.has(random), FromServer: v.has(serverWait), Truncated: v.has(truncated), Chosen: v.has(chosen), MayBeStop: v.has(stop) && v.lo < 0,
+		Random: (v.taint|v.cause)&random != 0, FromServer: v.has(serverWait), Truncated: v.has(truncated), Chosen: v.has(chosen), MayBeStop: v.has(stop) && v.lo < 0,
 		Growing: v.has(grows) && v.hi >= math.MaxInt64, Overflows: v.has(overflows) && v.lo < 0, Ticks: v.has(ticking),
 	}
 	if name, ok := v.extra.(parameterName); ok {

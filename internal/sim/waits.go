@@ -25,6 +25,11 @@ func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
 	}
 	w := model.Wait{At: m.here(), Amount: amount.amount(), Stoppable: stoppable}
 	w.Incidental = m.loop != p.loop && m.loop != nil && m.loop.head >= 0 && m.loop.frame != p.loop.frame && !w.Amount.Opaque
+	if m.loop != nil && m.loop != p.loop && m.loop.frame == p.loop.frame && !m.loop.overItems && p.sends == m.loop.sentBefore {
+		w.Step, w.Amount.Opaque = true, true
+	}
+	// A ticker on the way to the call is a rate limit.
+	w.Incidental = w.Incidental || w.Amount.Ticks && m.frame != p.loop.frame && p.site.At.Within(&m.frame.Frame)
 	if w.Timer = w.At; w.At.Instr.Op != ir.Call {
 		w.Timer = p.timer
 	}
