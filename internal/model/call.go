@@ -112,6 +112,8 @@ type Key struct {
 	// Identifier is the identity of the new IDs that the body holds under other names, or 0.
 	Identifier uint64
 	Constant   bool
+	// Numbered is set if it holds the number of the attempt.
+	Numbered bool
 	// RequestID is the name of a header that identifies the attempt only.
 	RequestID string
 }

@@ -190,6 +190,8 @@ type Wait struct {
 	Amount Amount
 	// Incidental is set for a pause in a callee's own loop, such as a wait for a leader.
 	Incidental bool
+	// Hook is set for a callback, which is taken to wait only where nothing else does.
+	Hook bool
 	// Step is set for one of many short pauses that make up a wait of unknown length.
 	Step bool
 	// Late is set if it stands for the pauses after many attempts.

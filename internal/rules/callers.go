@@ -58,7 +58,18 @@ func ignoresContext(fn *ir.Function) bool {
 // starts reports whether a function's package calls it in a mode.
 func (j *judge) starts(fn *ir.Function, mode ir.Mode) bool {
 	return slices.ContainsFunc(j.Callers(fn), func(caller *ir.Function) bool {
-		return caller.Has(func(in *ir.Instr) bool { return in.Op == ir.Call && in.Name == fn.Name && in.Mode == mode })
+		// A func literal that captures something is called as the value that was made of it.
+		names := func(in *ir.Instr) bool { return in.Name == fn.Name }
+		return caller.Has(func(in *ir.Instr) bool {
+			return in.Mode == mode && (in.Op == ir.Call && names(in) || in.Op == ir.CallValue && caller.Has(func(made *ir.Instr) bool { return made.Dst == in.Args[0] && names(made) }))
+		})
+	})
+}
+
+// isDeferred reports whether a function's package defers it, by itself or in a func literal.
+func (j *judge) isDeferred(fn *ir.Function) bool {
+	return j.starts(fn, ir.Defer) || slices.ContainsFunc(j.Callers(fn), func(caller *ir.Function) bool {
+		return caller.Is(ir.Closure) && j.starts(caller, ir.Defer)
 	})
 }
 

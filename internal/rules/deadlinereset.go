@@ -15,7 +15,7 @@ import (
 // deadlineReset reports a timeout or a remote call that starts afresh while the caller waits with a context at hand.
 func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 	for _, c := range run.Calls {
-		if hand := c.At.AtHand(); hand != nil && j.wantsContext(c, hand) && !hangsInHelper(c) {
+		if hand := c.At.AtHand(); hand != nil && j.wantsContext(c, hand) && !hangsInHelper(c) && !leavesOpen(c) {
 			verdicts = j.reset(verdicts, run, c.Context, c.At, j.operation(c))
 		}
 	}
@@ -49,7 +49,7 @@ func (j *judge) wantsContext(c *model.Call, hand *model.Place) bool {
 	case c.Protocol == known.SQL && implicit:
 		// A transaction or statement has the context that it began with, and a helper without one is a matter of style.
 		return c.At.Frame == hand.Frame && !strings.Contains(c.At.Instr.Name, ".Tx.") && !strings.Contains(c.At.Instr.Name, ".Stmt.") && !j.isLocal(c)
-	case c.Stream && c.Context.CanEnd() && inGoroutine(c.At), c.BodyStored && !c.BodyClosed:
+	case c.Stream && c.Context.CanEnd() && (inGoroutine(c.At) || keepsCancel(c.Context, hand)), c.BodyStored && !c.BodyClosed:
 		return false
 	}
 	// Where the caller has no deadline either, passing its context on cures nothing.
@@ -73,7 +73,7 @@ func (j *judge) reset(verdicts []verdict, run *model.Run, ctx *model.Context, us
 	if root.Stored {
 		made = cmp.Or(j.inHome(use), use)
 	}
-	if start := (freshStart{run, ctx, root, made, use, hand}); start.isFarOrForeign() || start.isMeant() || j.losesNothing(start) || j.isOccasional(start) {
+	if start := (freshStart{run, ctx, root, made, use, hand}); j.isFarOrForeign(start) || start.isMeant() || j.losesNothing(start) || j.isOccasional(start) {
 		return verdicts
 	}
 	return append(verdicts, verdict{

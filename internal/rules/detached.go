@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
@@ -19,13 +20,23 @@ type freshStart struct {
 
 // isFarOrForeign reports whether the context is made too far from the caller's, or by a package that keeps it to itself.
 // An API without contexts is a design, which each of its callers would be blamed for.
-func (s freshStart) isFarOrForeign() bool {
+func (j *judge) isFarOrForeign(s freshStart) bool {
 	nearest, implicit := s.made.AtHand(), s.root.Origin == model.Implicit
-	if nearest == nil || s.made.Depth-s.hand.Depth > farthestHelper || implicit && s.made.Depth-nearest.Depth > 1 {
+	if nearest == nil || j.distance(s.hand, s.made) > farthestHelper || implicit && j.distance(nearest, s.made) > 1 {
 		return true
 	}
 	handsBack := !s.use.Within(s.made.Frame) || slices.Contains(s.made.Func.Results, ir.Context)
 	return !samePackage(s.made.Func, nearest.Func) && !handsBack || !implicit && !samePackage(nearest.Func, s.hand.Func)
+}
+
+// distance counts the calls between two places on a chain. A library that runs a callback counts as none.
+func (j *judge) distance(outer, inner *model.Place) (calls int) {
+	for place := range inner.Outward() {
+		if place.Depth > outer.Depth && j.isOwn(place) {
+			calls++
+		}
+	}
+	return calls
 }
 
 // isMeant reports whether the work is to go on after the caller has given up.
@@ -81,9 +92,9 @@ func (s freshStart) hasOwnBudget() bool {
 		s.ctx.Any(func(step *model.Context) bool { return step.Timeout != nil && !step.OfClient })
 }
 
-// losesNothing reports whether some caller does not wait, or none has a context that can end.
+// losesNothing reports whether some caller does not wait or is on its way out, or none has a context that can end.
 func (j *judge) losesNothing(s freshStart) bool {
-	return j.starts(s.hand.Func, ir.Go) || s.made.Hand == nil && j.onlyGetsBackground(s.hand.Func)
+	return j.starts(s.hand.Func, ir.Go) || j.isDeferred(s.hand.Func) || s.made.Hand == nil && j.onlyGetsBackground(s.hand.Func)
 }
 
 // isOccasional reports whether a context is made on purpose for work that only some calls lead to, such as a lazy start.
@@ -105,6 +116,20 @@ func isTimer(run *model.Run, ctx *model.Context) bool {
 func onlyCommits(run *model.Run, ctx *model.Context) bool {
 	uses := usesOf(run, ctx)
 	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use *model.Place) bool { return ir.Base(use.Instr.Name) != "Commit" })
+}
+
+// keepsCancel reports whether the package with the context at hand makes a cancel func, and keeps it for later.
+func keepsCancel(ctx *model.Context, hand *model.Place) bool {
+	return ctx.Any(func(step *model.Context) bool {
+		return step.Cancellable && step.Released == nil && step.At != nil && samePackage(step.At.Func, hand.Func)
+	})
+}
+
+// leavesOpen reports whether a call begins a transaction that no function on its chain ends, and that its context must outlast.
+func leavesOpen(c *model.Call) bool {
+	return c.Protocol == known.SQL && strings.HasPrefix(c.Method, "Begin") && !slices.ContainsFunc(c.At.Inward(), func(p *model.Place) bool {
+		return p.Func.Has(func(in *ir.Instr) bool { return ir.Base(in.Name) == "Commit" || ir.Base(in.Name) == "Rollback" })
+	})
 }
 
 // usesOf returns the calls that are given a context, or one that is derived from it.

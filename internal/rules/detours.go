@@ -19,10 +19,10 @@ func (j *judge) detours(p *model.Place, below int) (count int) {
 	return count
 }
 
-// mayNotHappen reports whether another package, once called, may well do without a remote call.
+// mayNotHappen reports whether another package, once called, may well do without a remote call, or makes it in the background.
 func (j *judge) mayNotHappen(c *model.Call) bool {
 	entry := j.inHome(c.At)
-	return entry != nil && entry != c.At && j.detours(c.At, entry.Depth) > 1
+	return entry != nil && entry != c.At && (j.detours(c.At, entry.Depth) > 1 || c.Protocol.RPC() && !waitsFor(entry, c.At))
 }
 
 // isSideCall reports whether a loop only sometimes makes a call, such as a token refresh, on the way to the one that it is there to retry.

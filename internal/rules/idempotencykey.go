@@ -26,6 +26,8 @@ func idempotencyKey(j *judge, r *model.Retry) *verdict {
 		case key.Present == model.Yes && key.Fresh && second.Key.Fresh && key.ID != second.Key.ID:
 			v.message = fmt.Sprintf("%s with a new %s each time; create the key once, before the retry", sent, key.Name)
 			v.steps, v.cure, v.cureAt = []step{{key.Made, "the key is made here"}}, finding.CureHoistKey, key.Made
+		case key.Present == model.Yes && key.ID != second.Key.ID && first.Payload == second.Payload && o.Sends[len(o.Sends)-1].Key.Numbered:
+			v.message = fmt.Sprintf("%s with the number of the attempt in its %s; send the same key each time", sent, key.Name)
 		case key.Present == model.Yes && key.Constant:
 			v.message = fmt.Sprintf("%s with a constant %s, which every operation shares; create a key for each operation", sent, key.Name)
 		case key.Present != model.No || second.Key.Present != model.No, key.Identifier != 0 && key.Identifier == second.Key.Identifier,

@@ -19,7 +19,7 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 		switch {
 		case !j.isOwn(op.At):
 			continue
-		case op.Kind == model.Write && op.Unique == model.No && !has(model.Claim) && slices.ContainsFunc(ops[:i], func(read model.StoreOp) bool {
+		case op.Kind == model.Write && op.Unique == model.No && !slices.ContainsFunc(ops, mayClaim) && slices.ContainsFunc(ops[:i], func(read model.StoreOp) bool {
 			return read.Kind == model.Read && read.Store == op.Store && read.Slot == op.Slot
 		}) && !claimedUnderLock(ops, op):
 			problem = "claims an idempotency key by a read and then a write, so two requests with that key can both run; claim it with one atomic write"
@@ -39,6 +39,11 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 		})
 	}
 	return verdicts
+}
+
+// mayClaim reports whether an operation is atomic, or an insert that a unique index may make so.
+func mayClaim(op model.StoreOp) bool {
+	return op.Kind == model.Claim || op.Kind == model.Write && op.Unique == model.Unknown
 }
 
 func storesResult(op model.StoreOp) bool {

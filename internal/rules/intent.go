@@ -39,7 +39,10 @@ func streams(c *model.Call) bool {
 }
 
 // opensStream reports whether a dependency makes a call on the way to a stream, which the same context has to outlast.
-func (j *judge) opensStream(c *model.Call) bool { return known.Streaming.Starts(j.libraryEntry(c)) }
+func (j *judge) opensStream(c *model.Call) bool {
+	entry := j.nearestOwn(c.At)
+	return entry != nil && entry != c.At && known.Streaming.Starts(ir.Base(entry.Instr.Name))
+}
 
 // waitsForEvent reports whether an RPC is one that is meant to block until something happens.
 func waitsForEvent(c *model.Call) bool { return known.Blocking.Starts(c.Method) }

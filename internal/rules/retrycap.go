@@ -29,6 +29,8 @@ func retryCap(j *judge, r *model.Retry) *verdict {
 		problem = "is put back on the queue without limit"
 	case (paced(o) || hammers(r, o)) && j.keepsLinkUp(r, o, ctx): // a wait is all that such a link lacks
 		return nil
+	case paced(o) && !counted && pingsDatabase(r.Call):
+		return nil
 	case o.Stoppable && r.At.Func.Takes(ir.Chan):
 		return nil // the channel may be that of a context with a deadline
 	case counted && !slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.FromServer }) && (ctx == nil || ctx.Deadline() != model.Yes):

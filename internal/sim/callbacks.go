@@ -59,3 +59,9 @@ func (m *machine) runLeftovers(result *value) {
 		m.detach(closure)
 	}
 }
+
+// visitsItems reports whether a call runs a callback for each item of something before it returns, as an iterator does.
+func visitsItems(c *call, callback *ir.Function) bool {
+	iterates := c.name == "" && len(c.args) == 1 && len(c.Results) == 0 || c.name == "sync.Map.Range" || ir.PathOf(c.name) == "slices"
+	return iterates && c.entry == model.Called && slices.Equal(callback.Results, []ir.Class{ir.Bool})
+}

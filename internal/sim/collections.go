@@ -30,6 +30,10 @@ func (m *machine) index(container, index *value, class ir.Class) *value {
 	if class.Numeric() {
 		v = v.tainted(index.taint & random)
 	}
+	if index.has(status) {
+		m.probe.lookedAt(nil)
+		m.probe.comparedWithUnknown() // the table is too long to be followed
+	}
 	if container.has(moved) {
 		return v.tainted(moved)
 	}

@@ -121,7 +121,7 @@ func foretell(v *value, op token.Token, x, y *value) *value {
 		v.hint = sooner(v.hint, &hint{passes: max(0, math.Ceil(passes))})
 	}
 	if x.has(clock) && !y.has(clock) {
-		until := &hint{passes: -1, started: startOf(x)}
+		until := &hint{passes: -1, started: startOf(x), renewed: x.hint != nil && x.hint.renewed}
 		// A plain number that depends on the clock may count anything.
 		if y.class == ir.Duration || y.class == ir.Time {
 			until.limit = y

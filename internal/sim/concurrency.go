@@ -12,6 +12,8 @@ import (
 const (
 	channelItem  = "·item"
 	channelDelay = "·delay"
+	// signals marks one on which the process is told to stop.
+	signals = "·signals"
 )
 
 // spawn runs a goroutine where it is started. In the survey its effects may or may not have happened afterwards.
@@ -68,7 +70,11 @@ func (m *machine) noteTimer() {
 }
 
 // joinSpawned records that the running function waits for the goroutines that it has started, down to a depth.
+// A wait that follows the end of a context lets them drain, and nobody hopes to cut that short.
 func (m *machine) joinSpawned(depth int) {
+	if m.sawDone.val.is(1) {
+		return
+	}
 	for _, spawned := range m.frame.spawned {
 		spawned.Joined = spawned.Joined || spawned.Depth <= depth
 	}
@@ -130,6 +136,9 @@ func (m *machine) receiveInstr(in *ir.Instr, channel *value) *value {
 		m.noteTimer()
 		m.wait(delay, nil, false)
 	} else {
+		if in.Class == ir.Interface && m.get(channel, signals, ir.Bool).is(1) {
+			m.set(m.sawDone, yes)
+		}
 		m.joinSpawned(m.frame.Depth + 1)
 		if !m.hasItem(channel) {
 			m.wait(m.untilEvent(), nil, true)

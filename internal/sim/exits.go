@@ -42,7 +42,7 @@ func (p *probe) mayEnd(why reason, attempts int) {
 	out := p.out
 	if why.cause&clock != 0 {
 		out.Bounded, out.Timed = true, true
-		if why.hint != nil && why.hint.limit != nil && out.TimeLimit == nil {
+		if why.hint != nil && why.hint.limit != nil && !why.hint.renewed && out.TimeLimit == nil {
 			limit := why.hint.limit.amount()
 			out.TimeLimit, out.Started = &limit, why.hint.started
 		}

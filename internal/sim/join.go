@@ -28,7 +28,7 @@ func sooner(a, b *hint) *hint {
 	if a == nil || b == nil || a == b {
 		return cmp.Or(a, b)
 	}
-	merged := hint{passes: a.passes, limit: cmp.Or(a.limit, b.limit), started: cmp.Or(a.started, b.started)}
+	merged := hint{passes: a.passes, limit: cmp.Or(a.limit, b.limit), started: cmp.Or(a.started, b.started), renewed: a.renewed || b.renewed}
 	if a.passes < 0 || b.passes >= 0 && b.passes < a.passes {
 		merged.passes = b.passes
 	}
@@ -120,6 +120,9 @@ func joinOptions(a, b *value) *value {
 // joinText keeps the start that two strings share, and both strings if they are few constants.
 func joinText(a, b *value) *value {
 	joined := &value{kind: text, text: a.text, filled: a.nonEmpty() && b.nonEmpty()}
+	if a.id != b.id && !a.settled() && !b.settled() {
+		joined.taint = alternative
+	}
 	if a.text != b.text {
 		shared := 0
 		for shared < min(len(a.text), len(b.text)) && a.text[shared] == b.text[shared] {

@@ -21,11 +21,11 @@ func keyFrom(name string, v *value) model.Key {
 	if v.kind == list && len(v.parts) == 1 {
 		v = v.parts[0]
 	}
-	key := model.Key{Present: model.Yes, Name: name, ID: v.id, Constant: v.kind == text && v.settled()}
+	key := model.Key{Present: model.Yes, Name: name, ID: v.id, Constant: v.kind == text && v.settled(), Numbered: v.has(counter)}
 	switch {
 	case v.isZero():
 		return model.Key{Present: model.No, Name: name}
-	case !there.is(1) || v.has(lost) && !v.has(generated) || v.kind == text && !v.nonEmpty() && v.has(unstable) && v.has(outside):
+	case !there.is(1) || v.has(lost) && !v.has(generated) || v.has(unstable) && (v.has(alternative) || v.kind == text && !v.nonEmpty() && v.has(outside)):
 		key.Present = model.Unknown
 	case v.has(unstable):
 		if key.Fresh = true; v.made != nil {

@@ -17,7 +17,9 @@ func (m *machine) cancellable(n *contextNode) *value {
 			n.Guarded = true
 		default:
 			if m.probe.failing() && n.done.born < m.probe.failure {
-				m.probe.out.Bounded = true // the retry gives up by ending its own context
+				// The retry gives up by ending its own context, perhaps for this kind of failure.
+				m.probe.out.Bounded = true
+				m.probe.comparedWithUnknown()
 			}
 			n.Guarded = n.Guarded || m.frame != nil && m.frame.timesSpawned
 			if n.Released == nil && m.frame != nil {
@@ -118,6 +120,10 @@ func init() {
 	withCancel := func(m *machine, c *call) *value { return m.cancellable(m.childContext(m.context(c.args[0]))) }
 	define("context", "WithCancel WithCancelCause", withCancel)
 	define("os/signal", "NotifyContext", withCancel)
+	define("os/signal", "Notify", func(m *machine, c *call) *value {
+		m.put(c.args[0], signals, yes)
+		return nothing
+	})
 	define("context", "WithValue", func(m *machine, c *call) *value {
 		n := m.childContext(m.context(c.args[0]))
 		n.key, n.val = c.args[1], c.args[2]

@@ -166,6 +166,9 @@ func (m *machine) unwrap(v *value) []*value {
 		}
 		return info.wraps
 	}
+	if v.kind == boxed && ir.Standard(ir.PathOf(v.text)) && v.parts[0].kind == pointer && v.parts[0].cell.find("Err") != nil {
+		return []*value{m.get(v.parts[0], "Err", ir.Error)}
+	}
 	if v.kind != boxed || m.hasMethod(v.text, "Unwrap", 0) != model.Yes {
 		return nil
 	}
@@ -278,8 +281,15 @@ func (m *machine) assertedType(target *value) assertion {
 }
 
 func (m *machine) errorsAs(err *value, want assertion) (found, ok *value) {
+	if want.typeName == "" && err.kind != null { // a type parameter
+		m.probe.classified()
+		return m.fresh(want.class, response|lost), m.fresh(ir.Bool, response|lost)
+	}
 	ok = m.search(err, 0, func(v *value) *value {
 		as, is := m.asType(v, want)
+		if is.is(0) && v.kind == boxed && m.hasMethod(v.text, "As", 0) == model.Yes {
+			as, is = m.fresh(want.class, response|lost), m.fresh(ir.Bool, response|lost)
+		}
 		if as != nil && found == nil {
 			found = as
 		}
@@ -295,7 +305,7 @@ func errorf(m *machine, c *call) *value {
 	for _, arg := range args {
 		t |= arg.taint & flows
 		mayBeError := arg.kind != null && (arg.kind != boxed || m.hasMethod(arg.text, "Error", 0) == model.Yes)
-		if mayBeError && strings.Contains(c.args[0].text, "%w") {
+		if mayBeError && (strings.Contains(c.args[0].text, "%w") || strings.Contains(c.args[0].text, "]w")) {
 			info.wraps = append(info.wraps, m.convert(arg, ir.Error))
 		}
 	}

@@ -151,6 +151,9 @@ func (m *machine) invokeGRPC(via *value, remote model.Call, ctx, message, option
 	if message.kind != boxed {
 		message = box("", ir.Interface, message)
 	}
+	if len(conn.callOptions) > 0 {
+		options = m.appended(listOf(conn.callOptions...), options)
+	}
 	err := m.apply(next(0), model.Called, errorResult, ctx, method, message, m.fresh(ir.Interface, outside), via, options)
 	last.err = err
 	return last

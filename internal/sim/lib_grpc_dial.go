@@ -23,6 +23,8 @@ type connection struct {
 	target       *value
 	at           *model.Place
 	interceptors []*value
+	// callOptions are the defaults that are meant for interceptors.
+	callOptions  []*value
 	config       serviceconfig.Config
 	attemptLimit float64
 	blocking     bool
@@ -71,6 +73,12 @@ func (conn *connection) configure(v *value) {
 		case "WithDefaultServiceConfig":
 			config, err := serviceconfig.Parse([]byte(o.args[0].text))
 			conn.config, conn.unseen = config, conn.unseen || err != nil && !o.args[0].settled()
+		case "WithDefaultCallOptions":
+			for _, callOption := range o.args[0].only().parts {
+				if _, ofGRPC := extraOf[option](callOption); !ofGRPC {
+					conn.callOptions = append(conn.callOptions, optional(callOption))
+				}
+			}
 		case "WithStreamInterceptor", "WithChainStreamInterceptor":
 			conn.wrapsStreams = true
 		case "WithDisableRetry":

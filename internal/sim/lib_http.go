@@ -127,6 +127,8 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 		c.Method = ""
 		if i := slices.IndexFunc(options, func(s string) bool { return s == http.MethodPost || s == http.MethodPatch }); i >= 0 {
 			c.Method = options[i]
+		} else if len(options) > 0 && !slices.ContainsFunc(options, func(s string) bool { return s == http.MethodPut || s == http.MethodDelete }) {
+			c.Method = options[0]
 		}
 	}
 	if made, ok := url.only().extra.(*model.Place); ok {
@@ -140,7 +142,7 @@ func (m *machine) sendRequest(request *value, via httpClient) *value {
 	c.Stream = uploads || m.get(request, streamed, ir.Bool).is(1) || slices.ContainsFunc(m.entries(header), func(e entry) bool {
 		return e.key.text == "Upgrade" || strings.Contains(outline([]*value{e.val}), "text/event-stream")
 	})
-	c.Spent = m.sendBody(body)
+	c.Spent = m.sendBody(request, body)
 	for step := ctx; step != nil; step = step.values {
 		if step.via == nil {
 			continue

@@ -59,6 +59,10 @@ func init() {
 	}
 	define(known.Echo4, "Context.Request", request)
 	define(known.Echo5, "Context.Request", request)
+	define("net/http.Handler", "ServeHTTP", func(m *machine, c *call) *value {
+		defer m.set(m.sawDone, yes) // what a middleware does afterwards, it does whether or not the client is still there
+		return m.callUnknown(c.args[0], c)
+	})
 	define("net/http.Server", "Shutdown", func(m *machine, c *call) *value {
 		if m.probe == nil && m.made == nil {
 			if expiry := m.expiry(m.context(c.args[1])); expiry != nil {

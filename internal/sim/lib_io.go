@@ -87,10 +87,13 @@ func (m *machine) consume(reader *value) model.Answer {
 }
 
 // sendBody is consume for a transport, which also closes the body. No Seek opens a file again.
-func (m *machine) sendBody(body *value) model.Answer {
+func (m *machine) sendBody(request, body *value) model.Answer {
 	spent := m.consume(body)
 	// The body may wrap what was rewound. And code that has asked whether there is one may retry only if there is none.
-	if spent == model.Yes && (m.probe.rewound || body.isNil() == model.Unknown && m.refinements[body.only().id] != nil) {
+	asked := func(name string, class ir.Class) bool {
+		return m.refinements[m.get(request, name, class).only().id] != nil
+	}
+	if spent == model.Yes && (m.probe.rewound || body.isNil() == model.Unknown && (asked("Body", ir.Interface) || asked("ContentLength", ir.Int))) {
 		spent = model.Unknown
 	}
 	if body = body.only(); m.probe == nil || body.kind != boxed || body.text != "*os.File" {
@@ -190,7 +193,7 @@ func init() {
 		}
 		return m.wrapping(c.args[0])
 	}
-	define("io", "NopCloser TeeReader", wrapper)
+	define("io", "NopCloser TeeReader LimitReader", wrapper)
 	define("io/ioutil", "NopCloser", wrapper)
 	for _, name := range []string{"compress/gzip.NewWriter", "mime/multipart.NewWriter", "encoding/json.NewEncoder", "encoding/xml.NewEncoder"} {
 		natives[name] = wrapper

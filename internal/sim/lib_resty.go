@@ -13,10 +13,11 @@ import (
 
 // A resty client or request is an object with a field for each setter that was called, under the setter's name.
 const (
-	restyClient     = "·client"
-	restyHTTP       = "·http"
-	restyConditions = "·conditions"
-	restyHooked     = "·hooked"
+	restyClient      = "·client"
+	restyHTTP        = "·http"
+	restyConditions  = "·conditions"
+	restyHooked      = "·hooked"
+	restyRetryHooked = "·retryHooked"
 )
 
 func (m *machine) newResty(httpClient *value) *value {
@@ -82,6 +83,16 @@ func (m *machine) restySet(receiver *value, method string, c *call) {
 	switch method {
 	case "SetTransport":
 		m.put(m.get(receiver, restyHTTP, ir.Pointer), "Transport", c.arg(1))
+	case "SetTimeout":
+		if ir.PathOf(c.name) == known.Resty[1] {
+			m.put(receiver, method, c.arg(1))
+		} else {
+			m.put(m.get(receiver, restyHTTP, ir.Pointer), "Timeout", c.arg(1))
+		}
+	case "SetRetryCount":
+		m.put(receiver, "RetryCount", c.arg(1)) // version 2 exports it
+	case "AddRetryHook", "AddRetryHooks":
+		m.put(receiver, restyRetryHooked, yes)
 	case "SetContext":
 		m.put(receiver, requestContext, c.arg(1))
 	case "SetHeader", "SetHeaderVerbatim", "SetHeaderAny", "SetHeaderVerbatimAny":
@@ -164,7 +175,7 @@ func (m *machine) restyExecute(c *call, method, path *value) *value {
 		m.put(answer, "Request", request)
 		return tupleOf(answer, result.parts[1])
 	}
-	retries := setting("SetRetryCount", ir.Int)
+	retries := setting("RetryCount", ir.Int)
 	verb, _ := method.exactText()
 	if retries.kind != number || retries.lo != retries.hi && client.only().kind != pointer ||
 		v3 && (verb == http.MethodPost || verb == http.MethodPatch) && setting("SetRetryAllowNonIdempotent", ir.Bool).is(0) {
@@ -179,6 +190,13 @@ func (m *machine) restyExecute(c *call, method, path *value) *value {
 		p.configured = client.only().cell.at
 	}
 	p.again = func(result *value) *value {
+		// A hook may rewind the body or renew credentials, and the func for Retry-After may stop the retry.
+		if !setting(restyHooked, ir.Bool).is(0) || !setting(restyRetryHooked, ir.Bool).is(0) {
+			m.probe.rewound, m.probe.out.Changed = true, true
+		}
+		if setting("SetRetryAfter", ir.Func).kind != null {
+			m.probe.comparedWithUnknown()
+		}
 		conditions := m.appended(m.get(request, restyConditions, ir.Slice), m.get(client, restyConditions, ir.Slice))
 		return m.restyRetries(result, conditions, v3)
 	}

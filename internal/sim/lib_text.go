@@ -44,7 +44,7 @@ func sprintf(m *machine, c *call) *value {
 func textTest(test func(s, part string) bool) native {
 	return func(m *machine, c *call) *value {
 		s, part := c.args[0], c.args[1]
-		if s.has(response) {
+		if m.noteJointUse(c); s.has(response) {
 			m.probe.classified()
 		}
 		if wanted, ok := part.exactText(); ok {

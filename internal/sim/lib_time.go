@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -37,7 +38,9 @@ func (m *machine) elapsed(moments ...*value) *value {
 	d := m.fresh(ir.Duration, clock|hasUnit)
 	d.hint = &hint{passes: -1}
 	var earliest uint64
+	d.hint.renewed = m.probe != nil
 	for _, t := range moments {
+		d.hint.renewed = d.hint.renewed && t.lo > float64(m.probe.failure)
 		d.taint |= t.taint & (serverWait | response | random)
 		if at, ok := t.extra.(moment); ok && at.offset != nil {
 			d.hint.limit = at.offset
@@ -154,6 +157,9 @@ func init() {
 	})
 	for _, flags := range []string{"flag", "flag.FlagSet", "github.com/spf13/pflag", "github.com/spf13/pflag.FlagSet"} {
 		define(flags, "Duration", func(m *machine, c *call) *value {
+			if known.Limits.In(c.arg(-3).text) {
+				m.checkUnit(c.arg(-2))
+			}
 			return m.allocate(ir.Pointer, m.fresh(ir.Duration, outside|c.arg(-2).taint&hasUnit))
 		})
 	}

@@ -155,6 +155,7 @@ func (m *machine) guess(c *call, callee *value) *value {
 		m.wait(m.untilEvent(), nil, true)
 	}
 	m.noteUnseenClaim(c)
+	m.noteJointUse(c)
 	if m.probe.failing() && slices.ContainsFunc(c.args, failed) {
 		t |= response // however the error was made, the probed call is all that fails
 	}
@@ -222,6 +223,8 @@ func (m *machine) unknownEffects(c *call, standard bool, id uint64, t taint) (pa
 			if result := m.apply(fn, model.Called, target.fn.Results, m.callbackArgs(target, c)...); result != nil {
 				passed = errorOf(result)
 			}
+		} else if target.fn != nil && !bound && m.probe == nil && visitsItems(c, target.fn) {
+			m.maybe(func() *value { return m.apply(fn, model.Called, target.fn.Results, m.callbackArgs(target, c)...) })
 		} else if m.probe == nil && (!bound || fn.parts[0].kind == pointer) {
 			m.detach(fn)
 		}

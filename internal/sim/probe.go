@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
@@ -139,6 +141,9 @@ func (p *probe) conclude() {
 	for i := p.lastWaits; p.late && i < len(p.out.Waits); i++ {
 		w := &p.out.Waits[i]
 		w.Late, w.Amount.Growing = true, w.Amount.Growing && !p.clamped
+	}
+	if slices.ContainsFunc(p.out.Waits, func(w model.Wait) bool { return !w.Hook }) {
+		p.out.Waits = slices.DeleteFunc(p.out.Waits, func(w model.Wait) bool { return w.Hook })
 	}
 	// An unknown that is no limit on the count may be a judgement of the failure.
 	p.out.Doubtful = p.out.Doubtful || p.lostExit && !p.out.Counted

@@ -119,6 +119,9 @@ func (m *machine) answerTo(c *call, v verdict) *value {
 			return zeroes[class]
 		}
 		result := opaque(class, mix(v.id, uint64(i)), response)
+		if v.call != nil && v.call.AfterFailure && (v.call.Protocol == known.SQL || v.call.Protocol == known.Redis) {
+			result = m.fresh(class, response|lost) // the store may keep the count of attempts
+		}
 		if result.filled = true; !returnsError(c.Results) {
 			result.extra = handle{err}
 		}

@@ -90,6 +90,13 @@ func (m *machine) noteComparison(x, y *value) {
 	}
 }
 
+// noteJointUse records that a function of text or slices is given what a store held and what has arrived, as a comparison is.
+func (m *machine) noteJointUse(c *call) {
+	if len(c.args) == 2 && known.Under(ir.PathOf(c.name), "strings", "bytes", "slices", "maps", "cmp") && strings.Count(c.name, ".") == 1 {
+		m.noteComparison(c.args[0], c.args[1])
+	}
+}
+
 // noteReplay records that the value of a read is fetched, and not only whether there is one.
 func (m *machine) noteReplay(from *value, c *call) {
 	if from.has(stored) && ir.Base(c.name) != "Err" {
@@ -152,15 +159,16 @@ func (m *machine) useRedisStore(c *call, result *value) *value {
 		op.Kind, op.Expires = model.Write, model.No
 	case "SAdd", "HSetNX":
 		op.Kind, op.Expires = model.Claim, model.No
-	case "Expire", "ExpireAt", "PExpire", "ExpireNX":
-		op.Kind = model.Expire
 	case "Del", "Unlink", "HDel", "SRem":
 		if m.here().OnError {
 			return result // the keys of requests that succeed stay
 		}
 		op.Kind = model.Expire
-	default:
-		op.Kind = model.Claim // a script, a transaction or a command with options
+	default: // a script, a transaction or a command with options
+		if op.Kind = model.Claim; strings.Contains(command, "Expire") {
+			op.Kind = model.Expire
+		}
+		m.noteEntryName(c.arg(-1)) // a script may compare the digest that it is given
 		result = markStored(result)
 	}
 	m.noteStore(op)
@@ -183,6 +191,7 @@ func (m *machine) useSQLStore(c *call, result *value) *value {
 	case has("_lock(", "for update", "on conflict", "on duplicate", "insert ignore", "insert or "):
 		op.Kind = model.Claim
 	case strings.HasPrefix(query, "select"):
+		m.noteEntryName(c.arg(-1))
 		op.Kind, op.ExistenceOnly = model.Read, has("select 1", "select exists", "select count")
 	case strings.HasPrefix(query, "insert into "):
 		table, _, _ := strings.Cut(strings.TrimPrefix(query, "insert into "), "(")
@@ -244,7 +253,6 @@ func init() {
 		m.noteComparison(c.args[0], c.args[1])
 		return m.guess(c, nil)
 	}
-	define("bytes", "Equal Compare", compares)
 	define("reflect", "DeepEqual", compares)
 	define("crypto/subtle", "ConstantTimeCompare", compares)
 	define("crypto/hmac", "Equal", compares)

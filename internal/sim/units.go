@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -90,9 +91,20 @@ func (m *machine) checkFieldUnit(address, v *value) {
 		return
 	}
 	s := address.cell.slot
-	if pkg := m.Package(s.owner); s.owner != "" && (pkg == nil || pkg.Dependency) && known.Limits.In(s.name) {
+	if pkg := m.Package(s.owner); s.owner != "" && (pkg == nil || pkg.Dependency) && known.Limits.In(s.name) && !scalesField(m.frame.Func, s) {
 		m.checkUnit(v)
 	}
+}
+
+// scalesField reports whether a function multiplies what a field holds.
+func scalesField(fn *ir.Function, s slot) bool {
+	return fn.Has(func(in *ir.Instr) bool {
+		if in.Op != ir.Binary || token.Token(in.Index) != token.MUL {
+			return false
+		}
+		name, _ := fn.LoadedFrom(in.Args[0])
+		return name == s.owner+"."+s.name
+	})
 }
 
 // unitOfText is the name, such as that of a header or an environment variable, which states the unit of the number in a string.

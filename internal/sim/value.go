@@ -54,34 +54,35 @@ const (
 type taint uint32
 
 const (
-	outside    taint = 1 << iota // supplied by a caller that is not visible
-	lost                         // computed by code that was not followed
-	random                       // drawn at random
-	generated                    // a new identifier
-	clock                        // read from the clock
-	response                     // part of a remote call's answer or error
-	status                       // that answer's status
-	serverWait                   // the wait that it asks for
-	counter                      // changes with each attempt
-	input                        // typed by a person
-	grows                        // doubles and has not been compared with anything
-	power                        // a shift or power of the counter
-	overflows                    // may have wrapped around
-	truncated                    // lost its random part to rounding
-	xored                        // 2 ^ n
-	bare                         // a count of some unit
-	hasUnit                      // a proper duration
-	twice                        // a duration times a unit
-	unitAdded                    // a count plus a unit
-	keyed                        // an idempotency key that was received
-	stored                       // read from a key store
-	moved                        // is, or comes from, another item than in a probe's first pass
-	chosen                       // comes from a constant of the home package
-	instance                     // what a field of one particular object holds
-	stop                         // may be backoff.Stop
-	digest                       // the hash of something that is no key
-	ticking                      // the period of a ticker
-	observing                    // made by a library that only logs, counts or traces
+	outside     taint = 1 << iota // supplied by a caller that is not visible
+	lost                          // computed by code that was not followed
+	random                        // drawn at random
+	generated                     // a new identifier
+	clock                         // read from the clock
+	response                      // part of a remote call's answer or error
+	status                        // that answer's status
+	serverWait                    // the wait that it asks for
+	counter                       // changes with each attempt
+	input                         // typed by a person
+	grows                         // doubles and has not been compared with anything
+	power                         // a shift or power of the counter
+	overflows                     // may have wrapped around
+	truncated                     // lost its random part to rounding
+	xored                         // 2 ^ n
+	bare                          // a count of some unit
+	hasUnit                       // a proper duration
+	twice                         // a duration times a unit
+	unitAdded                     // a count plus a unit
+	keyed                         // an idempotency key that was received
+	stored                        // read from a key store
+	moved                         // is, or comes from, another item than in a probe's first pass
+	chosen                        // comes from a constant of the home package
+	instance                      // what a field of one particular object holds
+	stop                          // may be backoff.Stop
+	digest                        // the hash of something that is no key
+	ticking                       // the period of a ticker
+	alternative                   // one of several strings, none of them constant
+	observing                     // made by a library that only logs, counts or traces
 
 	// flows are the taints that pass through any computation.
 	flows = outside | lost | random | generated | clock | response | serverWait | counter | input | keyed | stored | digest | moved
@@ -102,6 +103,8 @@ type hint struct {
 	passes  float64
 	limit   *value
 	started *model.Place
+	// renewed is set if the time is counted from within a pass, and so is no limit on all of them.
+	renewed bool
 }
 
 var (
@@ -318,7 +321,7 @@ func (v *value) amount() model.Amount {
 	a := model.Amount{
 		Min: v.lo, Max: v.hi, ID: v.id, Opaque: v.kind != number || v.has(lost|response) && v.lo != v.hi || v.has(clock) && !v.has(chosen) && v.hi == infinity,
 		Random: (v.taint|v.cause)&random != 0, FromServer: v.has(serverWait), Truncated: v.has(truncated), Chosen: v.has(chosen), MayBeStop: v.has(stop) && v.lo < 0,
-		Growing: v.has(grows) && v.hi >= math.MaxInt64, Overflows: v.has(overflows) && v.lo < 0, Ticks: v.has(ticking),
+		Growing: v.has(grows) && v.cause&counter == 0 && v.hi >= math.MaxInt64, Overflows: v.has(overflows) && v.lo < 0, Ticks: v.has(ticking),
 	}
 	if name, ok := v.extra.(parameterName); ok {
 		a.Parameter = string(name)

@@ -91,7 +91,19 @@ func (m *machine) noteUnknownWait(c *call) {
 	if last := c.arg(-1); last.class == ir.Duration && len(c.Results) == 0 && (c.name == "" || ir.Base(c.name) == "Sleep") {
 		amount = last
 	}
+	waits := len(m.probe.out.Waits)
 	m.wait(amount, nil, true)
+	if c.name == "" && len(m.probe.out.Waits) > waits && isHook(c) {
+		m.probe.out.Waits[waits].Hook = true
+	}
+}
+
+// isHook reports whether a func is told of an error or asked for the time, and is given nothing to wait with.
+func isHook(c *call) bool {
+	takes := func(class ir.Class) bool {
+		return slices.ContainsFunc(c.args, func(v *value) bool { return v.class == class })
+	}
+	return !takes(ir.Context) && (takes(ir.Error) || slices.Contains(c.Results, ir.Time))
 }
 
 // isMessage reports whether an argument is what a logging callback is given.

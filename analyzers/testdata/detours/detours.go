@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"example.com/fixtures/detours/archive"
+	"example.com/fixtures/detours/ledger"
+	"example.com/fixtures/internal/ledgerpb"
 	"example.com/fixtures/internal/web"
 )
 
@@ -112,3 +114,6 @@ func escalate(ctx context.Context) error {
 }
 
 var Escalate = escalate
+
+// The context is the lifetime of another package's goroutine.
+func StartMirror(stub ledgerpb.LedgerClient) { ledger.Mirror(context.Background(), stub) }

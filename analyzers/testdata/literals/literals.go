@@ -1,4 +1,4 @@
-// Package literals has its mistakes in func literals that capture nothing.
+// Package literals has its mistakes in func literals and callbacks.
 package literals
 
 import (

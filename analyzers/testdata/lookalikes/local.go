@@ -1,6 +1,7 @@
 package lookalikes
 
 import (
+	"database/sql"
 	"fmt"
 	"net/url"
 	"time"
@@ -35,4 +36,12 @@ func LinkLocal() {
 		}
 		time.Sleep(time.Second)
 	}
+}
+
+// A process cannot start without its database.
+func UntilDatabaseIsUp(db *sql.DB) error {
+	for db.Ping() != nil {
+		time.Sleep(time.Second)
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"example.com/fixtures/internal/pace"
 	"example.com/fixtures/internal/web"
 )
 
@@ -18,5 +19,16 @@ func WhileTimeRemains(url string, total time.Duration) (err error) {
 			return err
 		}
 		time.Sleep(time.Second + rand.N(time.Second))
+	}
+}
+
+// The time is counted anew in each pass, and only tells a slow failure from a quick one.
+func UnlessSlow() {
+	for {
+		began := time.Now()
+		if web.Load(depot) == nil || time.Since(began) > time.Second {
+			return
+		}
+		time.Sleep(time.Minute + pace.Delay(0))
 	}
 }

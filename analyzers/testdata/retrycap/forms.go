@@ -22,7 +22,7 @@ func Loop() {
 
 func Goto(db *sql.DB) {
 again:
-	if db.Ping() != nil { // want `^retrycap: `
+	if _, err := db.Exec("DELETE FROM carts"); err != nil { // want `^retrycap: `
 		time.Sleep(pace.Delay(3))
 		goto again
 	}

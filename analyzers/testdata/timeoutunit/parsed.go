@@ -1,6 +1,7 @@
 package timeoutunit
 
 import (
+	"flag"
 	"net/http"
 	"os"
 	"strconv"
@@ -19,3 +20,10 @@ func AsServerAsks(resp *http.Response) {
 }
 
 func AlreadyNanoseconds(delayNanoSeconds int64) { time.Sleep(time.Duration(delayNanoSeconds)) }
+
+var flagged = flag.Duration("timeout", 30, "") // want `^timeoutunit: .* bare count`
+
+func ScaledInPlace(server *http.Server, timeoutSeconds int) {
+	server.ReadTimeout = time.Duration(timeoutSeconds)
+	server.ReadTimeout *= time.Second
+}

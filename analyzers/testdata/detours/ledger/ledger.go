@@ -31,3 +31,12 @@ func (c *client) Balance(ctx context.Context, in *ledgerpb.BalanceRequest, opts 
 	defer cancel()
 	return c.stub.Balance(ctx, in, opts...)
 }
+
+// Mirror keeps asking for as long as its context lasts.
+func Mirror(ctx context.Context, stub ledgerpb.LedgerClient) {
+	go func() {
+		for ctx.Err() == nil {
+			_, _ = stub.Balance(ctx, nil)
+		}
+	}()
+}
