@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,8 +26,9 @@ func (j *judge) isFarOrForeign(s freshStart) bool {
 	if nearest == nil || j.distance(s.hand, s.made) > farthestHelper || implicit && j.distance(nearest, s.made) > 1 {
 		return true
 	}
-	handsBack := !s.use.Within(s.made.Frame) || slices.Contains(s.made.Func.Results, ir.Context)
-	return !samePackage(s.made.Func, nearest.Func) && !handsBack || !implicit && !samePackage(nearest.Func, s.hand.Func)
+	user := cmp.Or(j.nearestOwn(s.use), s.use)
+	handsBack := slices.Contains(s.root.At.Func.Results, ir.Context) || !s.use.Within(s.root.At.Frame) && !samePackage(user.Func, s.root.At.Func)
+	return !samePackage(s.root.At.Func, nearest.Func) && !handsBack || !implicit && !samePackage(nearest.Func, s.hand.Func)
 }
 
 // distance counts the calls between two places on a chain. A library that runs a callback counts as none.
@@ -47,10 +49,19 @@ func (s freshStart) isMeant() bool {
 		return true // the code or its comments say so
 	case s.made.AfterDone, s.use.AfterDone, cleansUp(s.use, caller), cleansUp(s.made, caller), onError(s.made, caller):
 		return true
-	case s.ctx.CanEnd() && (s.root.Stored && !bounded || outlives(s.run, s.ctx)):
+	case s.ctx.CanEnd() && (s.root.Stored && !bounded || outlives(s.run, s.ctx)), s.isAlsoSpawned():
 		return true
 	}
 	return s.inHelper() && (s.setsUp() || bounded && (s.standsAlone() || s.hasOwnBudget()))
+}
+
+// isAlsoSpawned reports whether the function that makes a context also gives it to a goroutine that it leaves running.
+func (s freshStart) isAlsoSpawned() bool {
+	return slices.ContainsFunc(usesOf(s.run, s.root), func(use *model.Place) bool {
+		return slices.ContainsFunc(use.Inward(), func(p *model.Place) bool {
+			return p.Entry == model.Spawned && !p.Joined && p.Caller != nil && p.Caller.Frame == s.made.Frame
+		})
+	})
 }
 
 // saysSo reports whether the comments on the way to a new context say that it is meant.

@@ -31,3 +31,13 @@ func (j *judge) isSideCall(run *model.Run, r *model.Retry) bool {
 		return other.At.ID == r.At.ID && other.Call.Protocol != assumed && j.detours(other.Call.At, r.At.Depth) < j.detours(r.Call.At, r.At.Depth)
 	})
 }
+
+// waitsFor reports whether a place lasts until one further in is over, and has not merely started it.
+func waitsFor(outer, inner *model.Place) bool {
+	for place := range inner.Waited() {
+		if place.Frame.ID == outer.Frame.ID {
+			return true
+		}
+	}
+	return false
+}

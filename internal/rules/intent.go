@@ -70,7 +70,7 @@ func (j *judge) runsByHand() bool {
 
 // triesOwnMachine reports whether a command calls a fixed local address or a health endpoint, as a developer's tool or a container's probe does.
 func (j *judge) triesOwnMachine(c *model.Call) bool {
-	return known.InCommandFolder(j.home.Path) && !j.serves() && (j.isLocal(c) || known.Readiness.In(c.URL))
+	return known.InCommandFolder(j.home.Path) && !j.serves() && (j.isLocal(c) || asksIfUp(c))
 }
 
 // offersContext reports whether a context starts in the short form of an exported pair, such as Get beside GetContext,

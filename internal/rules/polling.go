@@ -2,6 +2,7 @@ package rules
 
 import (
 	"net"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,8 +26,13 @@ func (j *judge) polls(r *model.Retry) bool {
 			return true
 		}
 	}
-	return j.isLocal(r.Call) || r.Call.Protocol == known.HTTP && known.Readiness.In(r.Call.URL) || saysItWaits(r.At.Func, r.At.Instr) || seeksPort(r) ||
+	return j.isLocal(r.Call) || asksIfUp(r.Call) || saysItWaits(r.At.Func, r.At.Instr) || seeksPort(r) ||
 		r.Call.At.Frame == r.At.Frame && onlyKnocks(r.Call)
+}
+
+// asksIfUp reports whether a request goes to an endpoint that tells whether a process is up.
+func asksIfUp(c *model.Call) bool {
+	return c.Protocol == known.HTTP && (known.Readiness.In(c.URL) || slices.Equal(known.Words(path.Base(c.URL)), []string{"up"}))
 }
 
 // saysItWaits reports whether the messages in a loop, which a branch heads, speak of waiting for a state,

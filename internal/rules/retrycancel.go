@@ -64,7 +64,7 @@ func (j *judge) startsAfresh(ctx *model.Context) bool {
 // it is too far away, the helper knows of no context, or the helper makes its own.
 func (j *judge) standsApart(r *model.Retry, hand *model.Place) bool {
 	distance := j.purposeOf(r).Depth - hand.Depth
-	unaware := !slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool { return len(o.Watches) > 0 })
+	unaware := !slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool { return slices.ContainsFunc(o.Watches, (*model.Context).CanEnd) })
 	return ignoresContext(hand.Func) || distance > farthestHelper || distance > 0 && unaware || r.Call.Context.Any(func(step *model.Context) bool {
 		return step.Origin == model.Background && step.At != nil && step.At.Frame == r.At.Frame
 	})

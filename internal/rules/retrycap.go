@@ -18,7 +18,7 @@ func retryCap(j *judge, r *model.Retry) *verdict {
 		return o.Endless() && (!o.Doubtful || !o.Fault.IsStatus() || o.Named && !o.Fault.Permanent())
 	})
 	counted := slices.ContainsFunc(retried, func(o *model.Outcome) bool { return o.Counted })
-	if i < 0 || consumes(r) && len(r.At.Func.Results) == 0 || j.ownFrame(r.At).Func.Is(ir.MeansToInsist) && !counted || r.Brokered || r.Library != "" && r.Call.Service == r.Library {
+	if i < 0 || consumes(r) && len(r.At.Func.Results) == 0 || j.ownFrame(r.At).Func.Is(ir.MeansToInsist) && (!counted || len(retried[i].Inner) > 0) || r.Brokered || r.Library != "" && r.Call.Service == r.Library {
 		return nil
 	}
 	o := retried[i]

@@ -83,5 +83,5 @@ func watchesInBackground(r *model.Retry) bool {
 
 // pingsDatabase reports whether a call is the one by which a process waits for its database as it starts.
 func pingsDatabase(c *model.Call) bool {
-	return c.Protocol == known.SQL && strings.HasPrefix(c.Method, "Ping")
+	return (c.Protocol == known.SQL || c.Protocol == known.Redis) && strings.HasPrefix(c.Method, "Ping")
 }

@@ -13,7 +13,7 @@ import (
 func retryStorm(j *judge, r *model.Retry) *verdict {
 	var worst []model.Layer
 	for _, o := range r.Retried() {
-		if o.Fault.Permanent() || !o.Bounded && len(j.purposeOf(r).Func.Results) == 0 || r.Always(o.Fault) == nil || r.Brokered || r.Resumes && !r.Requeues || j.lastsInBackground(r, o) {
+		if o.Fault.Permanent() || o.Endless() && !r.Requeues || r.Always(o.Fault) == nil || r.Brokered || r.Resumes && !r.Requeues {
 			continue
 		}
 		layers := []model.Layer{{Retry: r, Outcome: o}}
@@ -50,14 +50,4 @@ func retryStorm(j *judge, r *model.Retry) *verdict {
 	v.message = fmt.Sprintf("%s is retried by %s: %s%s requests; %s",
 		j.operation(r.Call), strings.Join(names, " and again by "), strings.Join(counts, " x "), total, cure)
 	return v
-}
-
-// waitsFor reports whether an attempt lasts until the inner retry ends, and has not merely started it.
-func waitsFor(outer, inner *model.Place) bool {
-	for place := range inner.Waited() {
-		if place.Frame.ID == outer.Frame.ID {
-			return true
-		}
-	}
-	return false
 }

@@ -4,6 +4,7 @@ package detours
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	"example.com/fixtures/detours/archive"
@@ -117,3 +118,6 @@ var Escalate = escalate
 
 // The context is the lifetime of another package's goroutine.
 func StartMirror(stub ledgerpb.LedgerClient) { ledger.Mirror(context.Background(), stub) }
+
+// The other package keeps its context to itself, so there is nothing to pass on.
+func Visit(http.ResponseWriter, *http.Request) { _ = archive.TallyIn(nil).Add() }

@@ -63,3 +63,10 @@ func Metered(next http.Handler) http.Handler {
 		_ = web.Get(context.Background(), depot+"/served")
 	})
 }
+
+// The context is also that of the goroutine, which goes on after the answer.
+func BeginLogin(http.ResponseWriter, *http.Request) {
+	ctx := context.Background()
+	_ = web.Get(ctx, depot+"/login")
+	go func() { _ = web.Get(ctx, depot+"/login/result") }()
+}

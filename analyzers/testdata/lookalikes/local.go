@@ -45,3 +45,12 @@ func UntilDatabaseIsUp(db *sql.DB) error {
 	}
 	return nil
 }
+
+func UntilUp() {
+	for attempt := 0; attempt < 5; attempt++ {
+		if _, err := web.Client.Get(depot + "/_up"); err == nil {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}

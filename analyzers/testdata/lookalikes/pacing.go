@@ -134,3 +134,13 @@ func FarBelow() {
 		time.Sleep(time.Second)
 	}
 }
+
+// Infinite retry: nothing can be done without the depot. The inner retry sets the pace.
+func AroundRetry(ctx context.Context) error {
+	for ctx.Err() == nil {
+		if pace.Retry(ctx, 3, func() error { return web.Get(ctx, depot) }) == nil {
+			return nil
+		}
+	}
+	return ctx.Err()
+}
