@@ -5,7 +5,7 @@ import "regexp"
 // These match the comments by which an author says that what looks like a mistake is meant.
 var (
 	// Detaching says that work does not run under the caller's context.
-	Detaching = regexp.MustCompile(`(?i)\b(detach|outliv|(non.?|un)cancel|contextcheck|(fresh|separate|independent|background|own|new) (context|ctx)\b|` +
+	Detaching = regexp.MustCompile(`(?i)\b(detach|outliv|(non.?|un)cancel|contextcheck|(fresh|separate|independent|background|own|new) (context|ctx)\b|not derived? from|` +
 		`context\.background|(even (if|when|after)|surviv\w+|regardless of|already|may be|might be) [^.]{0,60}(cancel|abort|disconnect)|` +
 		`(no longer|(not|\w+n't) want) [^.]{0,60}cancel|(not|\w+n't|never) (be |get )?(cancel|tied|bound to|use (the )?(\w+ )?(ctx|context)\b))`)
 	// Insisting says that a retry never gives up.

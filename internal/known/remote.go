@@ -116,5 +116,6 @@ func IsGoogleCall(path, name string) bool {
 	return strings.HasSuffix(name, "Call.Do") && Under(path, "google.golang.org/api")
 }
 
-// LostRace holds what tells that a compare-and-swap has lost: the usual name of the test, as in Kubernetes, and go-redis's TxFailedErr.
-var LostRace = set("IsConflict", "redis: transaction failed")
+// LostRace holds what tells that a compare-and-swap has lost: the usual name of the test, as in Kubernetes,
+// go-redis's TxFailedErr, and the SQL state of a unique violation.
+var LostRace = set("IsConflict", "redis: transaction failed", "23505")

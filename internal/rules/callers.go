@@ -55,6 +55,11 @@ func ignoresContext(fn *ir.Function) bool {
 	return param >= 0 && fn.Is(ir.Method) && !fn.Has(func(in *ir.Instr) bool { return slices.Contains(in.Args, ir.Operand(param)) })
 }
 
+// discardsContext reports whether a callback is written to do without the context that its type gives it.
+func discardsContext(fn *ir.Function) bool {
+	return fn.Is(ir.Closure) && slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Class == ir.Context && p.Name == "_" })
+}
+
 // starts reports whether a function's package calls it in a mode.
 func (j *judge) starts(fn *ir.Function, mode ir.Mode) bool {
 	return slices.ContainsFunc(j.Callers(fn), func(caller *ir.Function) bool {

@@ -45,7 +45,7 @@ func (j *judge) distance(outer, inner *model.Place) (calls int) {
 func (s freshStart) isMeant() bool {
 	caller, bounded := s.hand.Frame, s.ctx.Deadline() == model.Yes
 	switch {
-	case s.root.Origin == model.Uncancel && !onlyReads(s.run, s.ctx), s.saysSo(), s.made.Func.Has(readsDeadline):
+	case s.root.Origin == model.Uncancel && !onlyReads(s.run, s.ctx), s.saysSo(), discardsContext(s.hand.Func), s.made.Func.Has(readsDeadline):
 		return true // the code or its comments say so
 	case s.made.AfterDone, s.use.AfterDone, cleansUp(s.use, caller), cleansUp(s.made, caller), onError(s.made, caller):
 		return true

@@ -22,6 +22,9 @@ var (
 
 // retryPermanent reports code that sees the status and still sends the same request again after a permanent failure.
 func retryPermanent(j *judge, r *model.Retry) *verdict {
+	if j.isOwn(r.At) && keepsTime(r) {
+		return nil // a refusal is how a poll hears "not yet"
+	}
 	var faults []model.Fault
 	var matters bool
 	for _, fault := range slices.Concat(model.PermanentStatuses, model.PermanentCodes) {

@@ -61,7 +61,7 @@ func (m *machine) callStub(receiver *value, c *call) *value {
 	remote := model.Call{
 		Protocol: s.protocol, Built: m.here(), Service: c.Service, Method: ir.Base(c.name), Stream: c.Shape == ir.GRPCStream,
 		Target: mix(m.fingerprint(receiver, 1), hashText(c.name)), Key: model.Key{Name: c.KeyField},
-		Moved: receiver.has(moved) || s.via.has(moved) || s.url.has(moved) || m.probe != nil && m.probe.loop.overItems && m.hasMoved(c.arg(first+1)),
+		Moved: receiver.has(moved) || s.via.has(moved) || s.url.has(moved) || m.probe.walks() && m.hasMoved(c.arg(first+1)),
 	}
 	var v verdict
 	if s.protocol == known.GRPC {

@@ -52,6 +52,8 @@ type probe struct {
 	picked map[uint64]bool
 	// sawInside is set if a client has looked at the status, movedOn if the loop has taken its next item.
 	sawInside, movedOn bool
+	// iterates is set if an iterator has given that item.
+	iterates bool
 	// sentIn is the pass of the latest attempt.
 	sentIn int
 	// guessed is set if a func value that is not visible was called.

@@ -40,11 +40,20 @@ func (p *probe) pick(v *value, which uint64) *value {
 
 // advanced marks the name that an iterator gives after the first attempt.
 func (p *probe) advanced(callee string, result *value) *value {
-	if p == nil || p.sends == 0 || result == nil || result.class != ir.String || result.settled() || !known.Advancing.In(ir.Base(callee)) {
-		return result
+	switch {
+	case p == nil || p.sends == 0 || result == nil:
+	case result.kind == tuple && len(result.parts) == 2 && result.parts[1].class == ir.Bool:
+		item := p.advanced(callee, result.parts[0])
+		p.iterates = p.iterates || item.has(moved) && known.Advancing.In(ir.Base(callee))
+		return tupleOf(item, result.parts[1])
+	case result.class == ir.String && !result.settled() && known.Advancing.In(ir.Base(callee)):
+		return result.tainted(moved)
 	}
-	return result.tainted(moved)
+	return result
 }
+
+// walks reports whether the probed loop goes through items, so that a request with another of them is another request.
+func (p *probe) walks() bool { return p != nil && (p.loop.overItems || p.iterates) }
 
 // markMovedText marks the strings that a loop carries from pass to pass and has changed, such as a name that it shortens.
 func (m *machine) markMovedText(loop *activation) {
