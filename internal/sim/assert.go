@@ -64,6 +64,11 @@ func (m *machine) asType(v *value, want assertion) (found, ok *value) {
 				ok = maybe
 			}
 		}
+		// A library's method of the same name may have another signature, for which its model is not made.
+		// Those of package io and of errors are conventions.
+		if ok == maybe && m.typeOf(v.text) == nil && ir.PathOf(want.typeName) != "io" && v.class != ir.Error {
+			return opaque(want.class, maybe.id, v.taint|lost), ok
+		}
 		return m.convert(v, want.class), ok
 	}
 	if info, isError := v.extra.(*errorInfo); isError {
