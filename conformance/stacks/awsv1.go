@@ -17,7 +17,7 @@ func awsV1Session(addr string) *session.Session {
 	return session.Must(session.NewSessionWithOptions(session.Options{
 		SharedConfigFiles: []string{},
 		Config: aws.Config{
-			Region: aws.String("us-east-1"), Endpoint: aws.String("http://" + addr),
+			Region: new("us-east-1"), Endpoint: new("http://" + addr),
 			Credentials: credentials.NewStaticCredentials("test", "test", ""), SleepDelay: func(time.Duration) {},
 		},
 	}))
@@ -40,7 +40,7 @@ func AWSV1MaxRetries(ctx context.Context, addr string) error {
 
 // AWSV1Off sets no retries.
 func AWSV1Off(ctx context.Context, addr string) error {
-	return listQueues(ctx, addr, &aws.Config{MaxRetries: aws.Int(0)})
+	return listQueues(ctx, addr, &aws.Config{MaxRetries: new(0)})
 }
 
 // AWSV1NoOp replaces the retryer.

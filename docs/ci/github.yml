@@ -15,7 +15,7 @@ jobs:
           fetch-depth: 0 # the merge base must be in the clone
       - uses: actions/setup-go@v6
         with:
-          go-version: stable # 1.26 or later, and no older than your code needs
+          go-version: stable # 1.27 or later, and no older than your code needs
       - uses: your-org/retrylint@main # your copy of the retrylint repository
         with:
           base: auto # fail only on findings that the pull request adds

@@ -1,6 +1,6 @@
 # Merge this into .gitlab-ci.yml.
 retrylint:
-  image: golang:1.26
+  image: golang:1.27
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:

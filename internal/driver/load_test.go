@@ -277,7 +277,7 @@ func TestNewerGoNamesTheCure(t *testing.T) {
 	n := node{Package: &golist.Package{Module: &golist.Module{Path: "x.test/m", GoVersion: "1.999.1"}}}
 	require.ErrorContains(t, n.obstacle(), "needs go1.999, but retrylint was built with "+builtWith+": install it again with go1.999")
 
-	r := runner{Request: Request{Dir: t.TempDir()}, env: golist.Env{"GOVERSION": "go1.999.0"}}
+	r := runner{Dir: t.TempDir(), env: golist.Env{"GOVERSION": "go1.999.0"}}
 	assert.Contains(t, r.cause(assert.AnError), "install it again with go1.999")
 	assert.Equal(t, 1, strings.Count(r.cause(n.obstacle()), "install it again"))
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"bytes"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io"
@@ -69,25 +70,20 @@ func decodeBaseline(data []byte) ([]Entry, error) {
 
 // checkSyntax names the line at which the data stops being JSON of a baseline's depth.
 func checkSyntax(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	for depth := 0; ; {
-		token, err := decoder.Token()
-		switch token {
-		case json.Delim('{'), json.Delim('['):
-			depth++
-		case json.Delim('}'), json.Delim(']'):
-			depth--
-		}
-		switch {
-		case errors.Is(err, io.EOF) && depth == 0:
-			return nil
+	decoder := jsontext.NewDecoder(bytes.NewReader(data))
+	for {
+		_, err := decoder.ReadToken()
+		offset := decoder.InputOffset()
+		switch syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err); {
+		case isSyntax:
+			offset, err = syntax.ByteOffset, syntax.Err
 		case errors.Is(err, io.EOF):
-			err = io.ErrUnexpectedEOF
-		case depth > maxBaselineDepth:
+			return nil
+		case decoder.StackDepth() > maxBaselineDepth:
 			err = fmt.Errorf("nested deeper than the limit of %d levels", maxBaselineDepth)
 		}
 		if err != nil {
-			line := bytes.Count(data[:decoder.InputOffset()], []byte("\n")) + 1
+			line := bytes.Count(data[:offset], []byte("\n")) + 1
 			return fmt.Errorf("line %d: %w; a baseline is UTF-8 JSON, as -write-baseline writes it", line, err)
 		}
 	}

@@ -28,7 +28,7 @@ func httpRoute(v value) retrymap.Policy {
 		layer := gatewayLayer(policy.Name, rule)
 		matches := rule.field("matches").list()
 		if len(matches) == 0 {
-			routes = append(routes, rankedRoute{Route: retrymap.Route{Layer: layer}})
+			routes = append(routes, rankedRoute{Layer: layer})
 		}
 		for _, match := range matches {
 			routes = append(routes, gatewayRoutes(match, layer)...)

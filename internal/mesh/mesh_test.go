@@ -26,7 +26,7 @@ func grpcCall(host, service, method string) retrymap.Call {
 }
 
 func mapOf(policies []retrymap.Policy, call retrymap.Call, layers ...retrymap.Layer) retrymap.Map {
-	return retrymap.Build([]retrymap.Operation{{Call: call, Stack: retrymap.Stack{Layers: layers}}}, retrymap.Outside{Policies: policies})
+	return retrymap.Build([]retrymap.Operation{{Call: call, Layers: layers}}, retrymap.Outside{Policies: policies})
 }
 
 // worstCase returns the requests and the time of a call that has no layers of its own.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -26,11 +27,10 @@ func sample(t *testing.T, name, literal, message string) Report {
 	parsed, err := source.Parse(file, []byte("package p\r\nfunc f() {\r\n"+before+"get()\r\n}\r\n"))
 	require.NoError(t, err)
 	return Report{
-		Findings: []Finding{{Severity: settings.Error, Fingerprint: "abc", Finding: driver.Finding{
-			Place: driver.Place{File: file, Line: 3, Column: len(before) + 1},
-			Rule:  finding.RetryCap, Message: message, Package: "example.com/p", HasFix: true,
-			Steps: []driver.Step{{Place: driver.Place{File: file, Line: 2, Column: 1}, Message: message}},
-		}}},
+		Findings: []Finding{{Severity: settings.Error, Fingerprint: "abc",
+			File: file, Line: 3, Column: len(before) + 1,
+			Rule: finding.RetryCap, Message: message, Package: "example.com/p", HasFix: true,
+			Steps: []driver.Step{{File: file, Line: 2, Column: 1, Message: message}}}},
 		Sources: source.Files{file: parsed},
 		Dir:     filepath.Join(root, "svc"), Root: root, Version: "v1",
 	}
@@ -108,9 +108,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	r := sample(t, forged+".go", inline, forged+"\xff")
 	r.Root, r.Errors = r.Dir, []string{forged}
 	all := map[string]Format{"terminal": Terminal(false)}
-	for name, format := range formats {
-		all[name] = format
-	}
+	maps.Copy(all, formats)
 	for name, format := range all {
 		out := render(t, format, r)
 		assert.NotRegexp(t, `(?m)^\s*::stop|##\[|[\x1b\r\x7f\x{9b}\x{202e}\x{2028}]`, out, name)

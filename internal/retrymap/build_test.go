@@ -15,9 +15,9 @@ import (
 
 func operation(entry, host string, layers ...retrymap.Layer) retrymap.Operation {
 	return retrymap.Operation{
-		Entry: retrymap.Entry{Name: entry, Func: "example.com/app." + entry},
-		Call:  retrymap.Call{Kind: retrymap.CallHTTP, Host: host},
-		Stack: retrymap.Stack{Layers: layers},
+		Entry:  retrymap.Entry{Name: entry, Func: "example.com/app." + entry},
+		Call:   retrymap.Call{Kind: retrymap.CallHTTP, Host: host},
+		Layers: layers,
 	}
 }
 

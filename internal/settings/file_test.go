@@ -29,16 +29,14 @@ func load(t *testing.T, text string) (Settings, error) {
 
 func TestTheManualsExampleReadsTheSameHoweverItIsSaved(t *testing.T) {
 	want := Settings{
-		Model: Model{
-			KeyHeaders:    []string{"X-Dedup-Key"},
-			RetryHelpers:  []RetryHelper{{Func: "example.com/app/retry.Policy.Do", Attempts: 4, Jitter: true}},
-			Clients:       []Client{{Func: "example.com/app/ledger.Client", Attempts: 3}},
-			ReadOnlyPosts: []string{"/v1/search", "example.com/app/api.Quote"},
-			Connections:   []Connection{{Func: "example.com/app/rpc.Dial", AddsDeadline: true}},
-		},
-		Disable:  []string{"retryafter"},
-		Severity: map[string]Severity{"retryjitter": Warning},
-		Exclude:  []string{"/tools", "*_mock.go"},
+		KeyHeaders:    []string{"X-Dedup-Key"},
+		RetryHelpers:  []RetryHelper{{Func: "example.com/app/retry.Policy.Do", Attempts: 4, Jitter: true}},
+		Clients:       []Client{{Func: "example.com/app/ledger.Client", Attempts: 3}},
+		ReadOnlyPosts: []string{"/v1/search", "example.com/app/api.Quote"},
+		Connections:   []Connection{{Func: "example.com/app/rpc.Dial", AddsDeadline: true}},
+		Disable:       []string{"retryafter"},
+		Severity:      map[string]Severity{"retryjitter": Warning},
+		Exclude:       []string{"/tools", "*_mock.go"},
 		Layers: []Layer{
 			{Name: "queue redelivery", Attempts: 5, Entries: []string{"example.com/app/worker.Worker.Pay"}},
 			{Name: "ledger proxy", Attempts: 3, Hosts: []string{"ledger.internal"}, PerTryTimeout: Duration(2 * time.Second)},

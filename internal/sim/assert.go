@@ -65,8 +65,8 @@ func (m *machine) asType(v *value, want assertion) (found, ok *value) {
 			}
 		}
 		// A library's method of the same name may have another signature, for which its model is not made.
-		// Those of package io and of errors are conventions.
-		if ok == maybe && m.typeOf(v.text) == nil && ir.PathOf(want.typeName) != "io" && v.class != ir.Error {
+		// Those of the library's own interfaces, of package io and of errors are conventions.
+		if from := ir.PathOf(want.typeName); ok == maybe && m.typeOf(v.text) == nil && from != ir.PathOf(v.text) && from != "io" && v.class != ir.Error {
 			return opaque(want.class, maybe.id, v.taint|lost), ok
 		}
 		return m.convert(v, want.class), ok

@@ -93,6 +93,14 @@ func (m *machine) keyInPayload(c *model.Call, parts ...*value) {
 	}
 }
 
+// keyName returns a field's name, or its tag if only that calls it a key.
+func (p *Program) keyName(s slot) string {
+	if tag := p.tagOf(s); !known.IsKey(s.name) && known.IsKey(tag) {
+		return tag
+	}
+	return s.name
+}
+
 // hasUnseenIdentity reports whether a struct from elsewhere has a field that may hold its key.
 func (m *machine) hasUnseenIdentity(v *value) bool {
 	t, inner := m.typeOf(v.text), v.parts[0]

@@ -44,15 +44,19 @@ func eapacheWaits(growth float64) native {
 
 const sethvargoPath = "github.com/sethvargo/go-retry"
 
-// fibonacci keeps its state behind an atomic pointer. Its waits start from the base and have no random part.
+// fibonacci stands for waits that are read from a table or an atomic pointer. They start from the base and have no random part.
 func fibonacci(m *machine, c *call) *value {
 	base := c.args[0]
 	m.checkUnit(base)
-	return box(sethvargoPath+".BackoffFunc", ir.Interface, m.nativeFunc(c.name, func(m *machine, _ *call) *value {
+	next := m.nativeFunc(c.name, func(m *machine, _ *call) *value {
 		wait := m.fresh(ir.Duration, hasUnit|base.taint&flows)
 		wait.lo = max(base.lo, 1)
 		return tupleOf(wait, no)
-	}))
+	})
+	if c.Results[0] == ir.Interface { // as in v0.5 and earlier
+		return box(sethvargoPath+".BackoffFunc", ir.Interface, next)
+	}
+	return next
 }
 
 func init() {

@@ -226,9 +226,12 @@ func init() {
 	})
 	define("encoding/json.Encoder", "Encode", write)
 	define("encoding/xml.Encoder", "Encode", write)
-	define("encoding/json", "Marshal MarshalIndent", func(m *machine, c *call) *value {
+	marshal := func(m *machine, c *call) *value {
 		return tupleOf(m.snapshot(c.args[0]), m.guessError(c.to(c.name, nil), nil, 0, 0))
-	})
+	}
+	define("encoding/json", "Marshal MarshalIndent", marshal)
+	define("encoding/json/v2", "Marshal", marshal)
+	define("encoding/json/v2", "MarshalWrite", write)
 	define("bufio", "NewReader NewReaderSize", func(m *machine, c *call) *value {
 		keepBody(c.args[0])
 		return m.guess(c, nil)

@@ -298,7 +298,7 @@ func (m *machine) reach(v *value, name string, depth int, visit func(name string
 		m.reach(m.read(v.cell), name, depth-1, visit)
 	case v.kind == record:
 		for i, s := range v.slots() {
-			m.reach(v.parts[i+1], s.name, depth, visit)
+			m.reach(v.parts[i+1], m.keyName(s), depth, visit)
 		}
 		if len(v.parts) > 0 {
 			m.reach(v.base(), name, depth, visit)

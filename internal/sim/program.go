@@ -108,6 +108,18 @@ func (p *Program) typeOf(name string) *ir.Type {
 	return nil
 }
 
+// tagOf returns a field's name in JSON or YAML, or "".
+func (p *Program) tagOf(s slot) string {
+	if t := p.typeOf(s.owner); t != nil {
+		for _, field := range t.Fields {
+			if field.Name == s.name {
+				return field.Tag
+			}
+		}
+	}
+	return ""
+}
+
 // ownPackages returns the user's packages that are in sight.
 func (p *Program) ownPackages() []*ir.Package { return append(p.library.Own(), p.home) }
 

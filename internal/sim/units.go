@@ -24,12 +24,8 @@ func (m *machine) namedField(v *value, s slot) *value {
 	if s.class != ir.Int && s.class != ir.Pointer || m.frame == nil || !m.frame.Func.Is(ir.Modeled) && m.frame.Depth == 0 {
 		return v
 	}
-	if t := m.typeOf(s.owner); t != nil {
-		for _, field := range t.Fields {
-			if field.Name == s.name && known.UnitOf(field.Tag) != 0 {
-				return named(v, field.Tag)
-			}
-		}
+	if tag := m.tagOf(s); known.UnitOf(tag) != 0 {
+		return named(v, tag)
 	}
 	return named(v, s.name)
 }

@@ -1,12 +1,13 @@
 module example.com/dependencies
 
-go 1.26.0
+go 1.27.0
 
 require (
 	example.com/kit v1.0.0
-	github.com/jackc/pgx/v5 v5.10.0
+	github.com/jackc/pgx/v5 v5.14.1
 	github.com/manifoldco/promptui v0.9.0
-	google.golang.org/grpc v1.85.0
+	github.com/sethvargo/go-retry v0.5.0
+	google.golang.org/grpc v1.86.0
 )
 
 require (
@@ -16,7 +17,7 @@ require (
 	golang.org/x/net v0.60.0 // indirect
 	golang.org/x/sys v0.48.0 // indirect
 	golang.org/x/text v0.42.0 // indirect
-	google.golang.org/genproto/googleapis/rpc v0.0.0-20260817212433-ac3dfec99bb1 // indirect
+	google.golang.org/genproto/googleapis/rpc v0.0.0-20260921155816-b14227669459 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect
 )
 

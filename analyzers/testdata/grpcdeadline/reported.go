@@ -58,3 +58,18 @@ func TimeoutOfAnotherMethod() (*ledgerpb.Reply, error) {
 func DialTimeoutOnly() (*ledgerpb.Reply, error) {
 	return dial(grpc.WithTimeout(time.Second)).Balance(context.Background(), savings) // want `^grpcdeadline: `
 }
+
+func ledgerOn(conn any) ledgerpb.LedgerClient {
+	if conn, ok := conn.(grpc.ClientConnInterface); ok {
+		return ledgerpb.NewLedgerClient(conn)
+	}
+	panic("no connection")
+}
+
+func AssertedConnection(addr string) (*ledgerpb.Reply, error) {
+	conn, err := grpc.NewClient(addr)
+	if err != nil {
+		return nil, err
+	}
+	return ledgerOn(conn).Balance(context.Background(), savings) // want `^grpcdeadline: `
+}

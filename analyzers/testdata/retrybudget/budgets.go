@@ -7,7 +7,6 @@ import (
 	"time"
 
 	backoff4 "github.com/cenkalti/backoff/v4"
-	sethvargo "github.com/sethvargo/go-retry"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -59,16 +58,6 @@ func PausesExceedTotal(ctx context.Context) {
 			return
 		}
 	}
-}
-
-type Depot struct{ waits sethvargo.Backoff }
-
-func NewDepot() *Depot {
-	return &Depot{waits: sethvargo.WithMaxDuration(time.Minute, sethvargo.WithJitterPercent(20, sethvargo.NewConstant(time.Second)))}
-}
-
-func (d *Depot) Levels(ctx context.Context) error {
-	return sethvargo.Do(ctx, d.waits, func(ctx context.Context) error { return sethvargo.RetryableError(web.Get(ctx, stock)) }) // want `^retrybudget: .*long before`
 }
 
 var shared = backoff4.NewExponentialBackOff()

@@ -41,7 +41,7 @@ func TestAListingIsRecalledUntilItCouldDiffer(t *testing.T) {
 				"lib/go.mod": "module x.test/lib\n\ngo 1.24\n",
 				"lib/a.go":   "package lib\n",
 			})
-			q, store := Query{Tool: Tool{Dir: filepath.Join(root, "app")}, Patterns: []string{"./..."}}, cache.Open()
+			q, store := Query{Dir: filepath.Join(root, "app"), Patterns: []string{"./..."}}, cache.Open()
 			first, err := Load(t.Context(), q, store, new(cache.Files))
 			require.NoError(t, err)
 
@@ -67,7 +67,7 @@ func TestAPackageOutsideTheScanIsListedEachTime(t *testing.T) {
 	testmodule.Write(t, dir, map[string]string{"go.mod": "module app\n\ngo 1.24\n", "a.go": "package app\n\nimport _ \"app/_x\"\n"})
 	for i, name := range []string{"_x/a.go", "_x/b.go"} {
 		testmodule.Write(t, dir, map[string]string{name: "package x\n"})
-		listing, err := Load(t.Context(), Query{Tool: Tool{Dir: dir}, Patterns: []string{"./..."}}, cache.Open(), new(cache.Files))
+		listing, err := Load(t.Context(), Query{Dir: dir, Patterns: []string{"./..."}}, cache.Open(), new(cache.Files))
 		require.NoError(t, err)
 		assert.Len(t, listing.Packages[0].GoFiles, i+1)
 	}

@@ -32,12 +32,10 @@ func layer(name string, pos retrymap.Position, attempts retrymap.Count, waits ti
 func shop() retrymap.Map {
 	stock := func(route string, line int) retrymap.Operation {
 		return retrymap.Operation{
-			Entry: retrymap.Entry{Kind: retrymap.EntryHTTP, Name: route, Pos: at("api/routes.go", line)},
-			Call:  retrymap.Call{Kind: retrymap.CallGRPC, Service: "shop.Stock", Method: "Get", Pos: at("api/stock.go", 21)},
-			Stack: retrymap.Stack{
-				Deadlines: []retrymap.Deadline{{Name: "context.WithTimeout", Pos: at("api/stock.go", 19), Timeout: retrymap.Lasting(time.Hour)}},
-				Repeat:    retrymap.Repeat{Safety: retrymap.SafetyUnknown},
-			},
+			Entry:     retrymap.Entry{Kind: retrymap.EntryHTTP, Name: route, Pos: at("api/routes.go", line)},
+			Call:      retrymap.Call{Kind: retrymap.CallGRPC, Service: "shop.Stock", Method: "Get", Pos: at("api/stock.go", 21)},
+			Deadlines: []retrymap.Deadline{{Name: "context.WithTimeout", Pos: at("api/stock.go", 19), Timeout: retrymap.Lasting(time.Hour)}},
+			Repeat:    retrymap.Repeat{Safety: retrymap.SafetyUnknown},
 		}
 	}
 	return retrymap.Build([]retrymap.Operation{
@@ -45,31 +43,25 @@ func shop() retrymap.Map {
 		{
 			Entry: retrymap.Entry{Kind: retrymap.EntryConsumer, Name: "worker.Pay", Pos: at("worker/pay.go", 25)},
 			Call:  retrymap.Call{Kind: retrymap.CallHTTP, Method: "POST", URL: "https://pay.internal/payouts", Host: "pay.internal", Pos: at("pay/client.go", 44)},
-			Stack: retrymap.Stack{
-				Layers: []retrymap.Layer{
-					layer("loop", at("worker/pay.go", 27), retrymap.Times(3), 2*time.Second, "any error"),
-					layer("go-retryablehttp", at("pay/client.go", 18), retrymap.Times(4), 7*time.Second, "network errors", "429", "5xx"),
-				},
-				Deadlines: []retrymap.Deadline{{Name: "context.WithTimeout", Pos: at("worker/pay.go", 28), Timeout: retrymap.Lasting(10 * time.Second), Depth: 1}},
-				Repeat:    retrymap.Repeat{Safety: retrymap.Unsafe, Why: "a new idempotency key for each attempt"},
+			Layers: []retrymap.Layer{
+				layer("loop", at("worker/pay.go", 27), retrymap.Times(3), 2*time.Second, "any error"),
+				layer("go-retryablehttp", at("pay/client.go", 18), retrymap.Times(4), 7*time.Second, "network errors", "429", "5xx"),
 			},
+			Deadlines: []retrymap.Deadline{{Name: "context.WithTimeout", Pos: at("worker/pay.go", 28), Timeout: retrymap.Lasting(10 * time.Second), Depth: 1}},
+			Repeat:    retrymap.Repeat{Safety: retrymap.Unsafe, Why: "a new idempotency key for each attempt"},
 		},
 		{
-			Entry: retrymap.Entry{Kind: retrymap.EntryMain, Name: "main", Pos: at("main.go", 9)},
-			Call:  retrymap.Call{Kind: retrymap.CallSDK, Method: "sqs.ReceiveMessage", Pos: at("queue.go", 31)},
-			Stack: retrymap.Stack{
-				Layers: []retrymap.Layer{layer("loop", at("queue.go", 30), retrymap.Endless, 0)},
-				Repeat: retrymap.Repeat{Safety: retrymap.Safe, Why: "a read"},
-			},
+			Entry:  retrymap.Entry{Kind: retrymap.EntryMain, Name: "main", Pos: at("main.go", 9)},
+			Call:   retrymap.Call{Kind: retrymap.CallSDK, Method: "sqs.ReceiveMessage", Pos: at("queue.go", 31)},
+			Layers: []retrymap.Layer{layer("loop", at("queue.go", 30), retrymap.Endless, 0)},
+			Repeat: retrymap.Repeat{Safety: retrymap.Safe, Why: "a read"},
 		},
 		{
-			Entry: retrymap.Entry{Kind: retrymap.EntryExported, Name: "rates.Fetch", Pos: at("rates/rates.go", 14)},
-			Call:  retrymap.Call{Kind: retrymap.CallHTTP, Method: "GET", URL: "{base}/rates", Pos: at("rates/rates.go", 17)},
-			Stack: retrymap.Stack{
-				Layers:    []retrymap.Layer{layer("retry.Do", at("rates/rates.go", 15), retrymap.Count{}, 0)},
-				Deadlines: []retrymap.Deadline{{Name: "the caller's context"}},
-				Repeat:    retrymap.Repeat{Safety: retrymap.Safe, Why: "GET"},
-			},
+			Entry:     retrymap.Entry{Kind: retrymap.EntryExported, Name: "rates.Fetch", Pos: at("rates/rates.go", 14)},
+			Call:      retrymap.Call{Kind: retrymap.CallHTTP, Method: "GET", URL: "{base}/rates", Pos: at("rates/rates.go", 17)},
+			Layers:    []retrymap.Layer{layer("retry.Do", at("rates/rates.go", 15), retrymap.Count{}, 0)},
+			Deadlines: []retrymap.Deadline{{Name: "the caller's context"}},
+			Repeat:    retrymap.Repeat{Safety: retrymap.Safe, Why: "GET"},
 		},
 	}, retrymap.Outside{Declared: []settings.Layer{
 		{Name: "payout queue", Attempts: 4, Entries: []string{"worker.Pay"}},
@@ -83,13 +75,11 @@ const hostile = "\"]\x1b[2J\n::error::\u202e</b></script><img src=x onerror=\"do
 func hostileMap() retrymap.Map {
 	pos := at(hostile, 1)
 	return retrymap.Build([]retrymap.Operation{{
-		Entry: retrymap.Entry{Kind: retrymap.EntryHTTP, Name: hostile, Pos: pos},
-		Call:  retrymap.Call{Kind: retrymap.CallHTTP, URL: hostile, Pos: pos},
-		Stack: retrymap.Stack{
-			Layers:    []retrymap.Layer{layer(hostile, pos, retrymap.Times(2), 0, hostile)},
-			Deadlines: []retrymap.Deadline{{Name: hostile, Pos: pos}},
-			Repeat:    retrymap.Repeat{Safety: retrymap.Unsafe, Why: hostile},
-		},
+		Entry:     retrymap.Entry{Kind: retrymap.EntryHTTP, Name: hostile, Pos: pos},
+		Call:      retrymap.Call{Kind: retrymap.CallHTTP, URL: hostile, Pos: pos},
+		Layers:    []retrymap.Layer{layer(hostile, pos, retrymap.Times(2), 0, hostile)},
+		Deadlines: []retrymap.Deadline{{Name: hostile, Pos: pos}},
+		Repeat:    retrymap.Repeat{Safety: retrymap.Unsafe, Why: hostile},
 	}}, retrymap.Outside{Policies: []retrymap.Policy{{Name: hostile, Pos: pos}}})
 }
 
@@ -131,9 +121,9 @@ func TestLargeMapIsAbridged(t *testing.T) {
 	var operations []retrymap.Operation
 	for i := range 2000 {
 		operations = append(operations, retrymap.Operation{
-			Entry: retrymap.Entry{Name: fmt.Sprint("entry", i/1000)},
-			Call:  retrymap.Call{Kind: retrymap.CallHTTP, Pos: at("calls.go", i%1000)},
-			Stack: retrymap.Stack{Layers: []retrymap.Layer{layer("loop", at("loops.go", 1), retrymap.Times(int64(1+i%100)), 0)}},
+			Entry:  retrymap.Entry{Name: fmt.Sprint("entry", i/1000)},
+			Call:   retrymap.Call{Kind: retrymap.CallHTTP, Pos: at("calls.go", i%1000)},
+			Layers: []retrymap.Layer{layer("loop", at("loops.go", 1), retrymap.Times(int64(1+i%100)), 0)},
 		})
 	}
 	m := retrymap.Build(operations, retrymap.Outside{})

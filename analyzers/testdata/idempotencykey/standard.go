@@ -1,6 +1,4 @@
-//go:build go1.27
-
-package stduuid
+package idempotencykey
 
 import (
 	"context"
