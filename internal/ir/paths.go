@@ -32,8 +32,18 @@ func (f *Function) CanSkip(in *Instr) bool {
 
 // LoopHas reports whether an instruction of the loop that a branch heads passes a test.
 func (f *Function) LoopHas(branch *Instr, test func(*Instr) bool) bool {
-	head := slices.IndexFunc(f.Blocks, func(b Block) bool { return &b.Instrs[len(b.Instrs)-1] == branch })
+	head := f.headOf(branch)
 	return head >= 0 && (&Function{Blocks: f.Blocks[head:max(head, f.Blocks[head].LoopEnd)]}).Has(test)
+}
+
+// WalksItems reports whether the loop that a branch heads is a range over a slice, string or map.
+func (f *Function) WalksItems(branch *Instr) bool {
+	head := f.headOf(branch)
+	return head >= 0 && f.Blocks[head].OverItems
+}
+
+func (f *Function) headOf(branch *Instr) int {
+	return slices.IndexFunc(f.Blocks, func(b Block) bool { return &b.Instrs[len(b.Instrs)-1] == branch })
 }
 
 func (b Block) holds(in *Instr) bool {

@@ -32,3 +32,9 @@ func IsServerStream(typeName string) bool {
 	name := typeName[strings.LastIndexByte(typeName, '.')+1:]
 	return strings.Contains(name, "_") && strings.HasSuffix(name, "Server")
 }
+
+// Hijackers take a connection away from the HTTP server.
+var Hijackers = []string{
+	"net/http.Hijacker.Hijack", "net/http.ResponseController.Hijack", "github.com/gorilla/websocket.Upgrader.Upgrade",
+	"github.com/coder/websocket.Accept", "nhooyr.io/websocket.Accept",
+}

@@ -5,13 +5,13 @@ import "regexp"
 // These match the comments by which an author says that what looks like a mistake is meant.
 var (
 	// Detaching says that work does not run under the caller's context.
-	Detaching = regexp.MustCompile(`(?i)\b(detach|outliv|(non.?|un)cancel|contextcheck|(fresh|separate|independent|background|own|new) (context|ctx)\b|not derived? from|` +
-		`context\.background|(even (if|when|after)|surviv\w+|regardless of|already|may be|might be) [^.]{0,60}(cancel|abort|disconnect)|` +
+	Detaching = regexp.MustCompile(`(?i)\b(detach|outliv|(non.?|un)cancel|contextcheck|(fresh|separate|independent|background|own|new) (\w+ )?(context|ctx)\b|not derived? from|` +
+		`context\.background|(even (if|when|after)|surviv\w+|regardless of|already|may be|might be) [^.]{0,60}(cancel|abort|disconnect|ended|expired|gone|timed out)|go(es|ne) away|` +
 		`(no longer|(not|\w+n't) want) [^.]{0,60}cancel|(not|\w+n't|never) (be |get )?(cancel|tied|bound to|use (the )?(\w+ )?(ctx|context)\b))`)
 	// Insisting says that a retry never gives up.
 	Insisting = regexp.MustCompile(`(?i)\b(indefinitely|(retr\w+|try\w*|tries) (\w+ )?forever|infinite(ly)? retr|never gives? up|at.least.once)`)
 	// Lingering says that a call may take as long as it likes.
-	Lingering = regexp.MustCompile(`(?i)\b((no|without( an?)?|disabl\w+( the)?|(not|\w+n't) (set|use|want|apply|put) (an?|any)) (\w+ )?time ?outs?|long.(lived|running|poll\w*))\b`)
+	Lingering = regexp.MustCompile(`(?i)\b((no|without( an?)?|disabl\w+( the)?|(not|\w+n't) (set|use|want|apply|put) (an?|any)) ([\w-]+ )?time ?outs?|long.(lived|running|poll\w*))\b`)
 )
 
 // Awaiting matches a message that speaks of waiting for something to come up, or for a lock.

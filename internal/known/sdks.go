@@ -24,6 +24,8 @@ type SDK struct {
 	Never int
 	// Local are the methods, besides the usual ones, that take a context and send nothing.
 	Local []string
+	// Unretried are the types whose calls are sent once.
+	Unretried []string
 	// Unbounded is set if a call has no time limit but its context's.
 	Unbounded bool
 	// Limited are the services that give a call without a deadline one of their own.
@@ -87,7 +89,7 @@ var SDKs = []*SDK{
 	},
 	{
 		Name: "go-redis", Roots: []string{"github.com/redis/go-redis", "github.com/go-redis/redis"}, Protocol: Redis,
-		Attempts: 4, LongestWait: time.Second,
+		Attempts: 4, LongestWait: time.Second, Unretried: []string{"PubSub"}, Local: []string{"PSubscribe", "SSubscribe"},
 		Counts: []Count{{Name: "MaxRetries", Retries: true, Negative: 1}, {Name: "MaxRedirects", Retries: true, Negative: 1}},
 		Cure:   "set MaxRetries to -1",
 	},

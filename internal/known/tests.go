@@ -1,16 +1,17 @@
 package known
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// TestFrameworks are the libraries that only tests import.
+// TestFrameworks are the libraries that only tests and build scripts import.
 var TestFrameworks = []string{
 	"github.com/stretchr/testify", "github.com/onsi/ginkgo", "github.com/onsi/gomega", "github.com/testcontainers",
 	"github.com/ory/dockertest", "github.com/cucumber/godog", "github.com/mitchellh/go-testing-interface", "gopkg.in/check.v1",
-	"gotest.tools", "k8s.io/kubernetes/test",
+	"gotest.tools", "k8s.io/kubernetes/test", "github.com/magefile/mage",
 }
 
 var (
@@ -29,14 +30,22 @@ func InTestFolder(path string) bool {
 
 var (
 	exampleFolder = regexp.MustCompile(`(^|[/_-])examples($|/)`)
+	// toolFolder holds the programs that build, try or measure the product.
+	toolFolder = regexp.MustCompile(`(^|/)(tools|ci|codegen)($|/)`)
 	// These may also name a feature, so they count only for a program, or a package of that very name.
 	sampleFolder = regexp.MustCompile(`(^|[/_-])(example|samples?|demos?)($|/)`)
 )
 
-// InSampleFolder reports whether the package of a name, at a path within its module, is code that is only shown.
+// InSampleFolder reports whether the package of a name, at a path within its module, is code that is only shown,
+// or a developer's tool.
 func InSampleFolder(path, name string) bool {
-	return exampleFolder.MatchString(path) || sampleFolder.MatchString(path) && (name == "main" || sampleFolder.MatchString(name))
+	return exampleFolder.MatchString(path) || name == "main" && toolFolder.MatchString(path) || sampleFolder.MatchString(path) && (name == "main" || sampleFolder.MatchString(name))
 }
+
+var testFile = regexp.MustCompile(`_test\.go$|(^|_)test(ing)?_?(util|helper|support)s?\.go$`)
+
+// IsTestFile reports whether a file's name says that it holds tests or their helpers.
+func IsTestFile(name string) bool { return testFile.MatchString(filepath.Base(name)) }
 
 var testDouble = regexp.MustCompile(`^(Test|Mock|Fake)[A-Z]`)
 

@@ -70,8 +70,11 @@ func IsKey(name string) bool {
 	return slices.ContainsFunc(keyNames, func(key string) bool { return strings.Contains(joined, key) })
 }
 
-// IsReceivedKey is IsKey for a field that a server reads. There a client token is more often a credential.
-func IsReceivedKey(name string) bool { return IsKey(name) && !strings.HasSuffix(name, "ClientToken") }
+// IsReceivedKey is IsKey for a field that a server reads. There a client token is more often a credential,
+// and a webhook's ID names a subscription.
+func IsReceivedKey(name string) bool {
+	return IsKey(name) && !strings.HasSuffix(name, "ClientToken") && !strings.HasSuffix(strings.ToLower(name), "webhookid")
+}
 
 var units = map[string]time.Duration{
 	"ms": time.Millisecond, "msec": time.Millisecond, "millis": time.Millisecond, "milliseconds": time.Millisecond,

@@ -18,7 +18,7 @@ func (p *packager) selectSyntax() []*ast.File {
 	var files []*ast.File
 	for _, file := range p.Files {
 		source := p.Fset.File(file.FileStart)
-		if p.ForTests || strings.HasSuffix(source.Name(), "_test.go") || !p.Dependency && supportsTests(file) {
+		if p.ForTests || !p.Dependency && (known.IsTestFile(source.Name()) || supportsTests(file)) {
 			p.fileTraits[source] |= ir.InTest
 		}
 		if ast.IsGenerated(file) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 )
 
 // writtenUnit is a constant duration whose unit is faulty. SSA folds constants, so only the syntax shows it.
@@ -81,7 +82,8 @@ func (b *builder) unitOf(expr ast.Expr) ir.Unit {
 	}
 	value, exact := constant.Int64Val(constant.ToInt(b.Info.Types[expr].Value))
 	named := b.namedDuration(expr)
-	if exact && value <= largestBareCount && (named == nil || named.Pkg().Path() != "time" && value < int64(time.Microsecond)) {
+	// How a named duration was written is not visible here. A tiny one is meant, unless it is called a timeout or a wait.
+	if exact && value <= largestBareCount && (named == nil || known.Limits.In(named.Name()) && value < int64(time.Microsecond)) {
 		return ir.NoUnit
 	}
 	return ir.WithUnit

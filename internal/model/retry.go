@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
 )
 
 // Fault is a way in which a remote call ends. From 100 up it is an HTTP status.
@@ -188,6 +190,8 @@ type Wait struct {
 	// Timer is the call that is given the amount.
 	Timer  *Place
 	Amount Amount
+	// Formula is the user's function that has returned the amount, if one has.
+	Formula *ir.Function
 	// Incidental is set for a pause in a callee's own loop, such as a wait for a leader.
 	Incidental bool
 	// Hook is set for a callback, which is taken to wait only where nothing else does.

@@ -35,6 +35,20 @@ func (j *judge) clientOf(c *model.Call) sharedClient {
 	return sharedClient{}
 }
 
+// requestOf is equal for calls that one timeout at the top of a function bounds: those that it makes on one SDK or service
+// under contexts of its own, and its call of a library, whoever has called it.
+func (j *judge) requestOf(c *model.Call, root *model.Context) any {
+	own := j.nearestOwn(c.At)
+	switch {
+	case own == nil:
+	case c.Service != "" && root.At != nil && root.At.Frame == own.Frame:
+		return [...]string{own.Func.Name, c.Service}
+	case c.Protocol == known.HTTP && own.Instr.Op == ir.Call && ir.PathOf(own.Instr.Name) != "net/http":
+		return own.Instr
+	}
+	return nil
+}
+
 // receiverVariable returns the package variable that is, or holds, the receiver of a call, or "".
 func receiverVariable(call *model.Place) string {
 	if call.Instr.Op != ir.Call || len(call.Instr.Args) == 0 || !strings.HasPrefix(call.Instr.Name, "net/http.Client.") {

@@ -26,7 +26,7 @@ func deadlineExpired(j *judge, run *model.Run) (verdicts []verdict) {
 			outcome = "so open requests get no time to finish; give it a new timeout on context.WithoutCancel"
 		}
 		verdicts = append(verdicts, verdict{
-			rule: finding.DeadlineExpired, flaw: c.At, at: c.At, cause: expiry.At.Instr, sharedCause: unsetTimeout(expiry),
+			rule: finding.DeadlineExpired, flaw: c.At, at: c.At, cause: expiry.At.Instr, otherCauses: []any{unsetTimeout(expiry)},
 			message: fmt.Sprintf("%s uses a context that %s, %s", j.operation(c), expiry.Why, outcome),
 			steps:   []step{{expiry.At, "the context ends here"}, {c.At, "the call is made here"}},
 		})

@@ -46,9 +46,11 @@ func (j *judge) wantsContext(c *model.Call, hand *model.Place) bool {
 		return false
 	case c.Protocol == known.SQL && c.Method == "Commit":
 		return false // cut short, it leaves the outcome unknown
+	case c.Protocol == known.SQL && j.isLocal(c):
+		return false
 	case c.Protocol == known.SQL && implicit:
 		// A transaction or statement has the context that it began with, and a helper without one is a matter of style.
-		return c.At.Frame == hand.Frame && !strings.Contains(c.At.Instr.Name, ".Tx.") && !strings.Contains(c.At.Instr.Name, ".Stmt.") && !j.isLocal(c)
+		return c.At.Frame == hand.Frame && !strings.Contains(c.At.Instr.Name, ".Tx.") && !strings.Contains(c.At.Instr.Name, ".Stmt.")
 	case c.Stream && c.Context.CanEnd() && (inGoroutine(c.At) || keepsCancel(c.Context, hand)), c.BodyStored && !c.BodyClosed:
 		return false
 	}

@@ -23,7 +23,7 @@ type freshStart struct {
 // An API without contexts is a design, which each of its callers would be blamed for.
 func (j *judge) isFarOrForeign(s freshStart) bool {
 	nearest, implicit := s.made.AtHand(), s.root.Origin == model.Implicit
-	if nearest == nil || j.distance(s.hand, s.made) > farthestHelper || implicit && j.distance(nearest, s.made) > 1 {
+	if nearest == nil || j.helpersBetween(s.hand, s.made) > farthestHelper || implicit && j.helpersBetween(nearest, s.made) > 1 {
 		return true
 	}
 	user := cmp.Or(j.nearestOwn(s.use), s.use)
@@ -31,28 +31,25 @@ func (j *judge) isFarOrForeign(s freshStart) bool {
 	return !samePackage(s.root.At.Func, nearest.Func) && !handsBack || !implicit && !samePackage(nearest.Func, s.hand.Func)
 }
 
-// distance counts the calls between two places on a chain. A library that runs a callback counts as none.
-func (j *judge) distance(outer, inner *model.Place) (calls int) {
-	for place := range inner.Outward() {
-		if place.Depth > outer.Depth && j.isOwn(place) {
-			calls++
-		}
-	}
-	return calls
-}
-
 // isMeant reports whether the work is to go on after the caller has given up.
 func (s freshStart) isMeant() bool {
 	caller, bounded := s.hand.Frame, s.ctx.Deadline() == model.Yes
 	switch {
-	case s.root.Origin == model.Uncancel && !onlyReads(s.run, s.ctx), s.saysSo(), discardsContext(s.hand.Func), s.made.Func.Has(readsDeadline):
+	case s.root.Origin == model.Uncancel && (s.hasTimeout() || !onlyReads(s.run, s.ctx)), s.saysSo(), discardsContext(s.hand.Func), s.made.Func.Has(readsDeadline):
 		return true // the code or its comments say so
 	case s.made.AfterDone, s.use.AfterDone, cleansUp(s.use, caller), cleansUp(s.made, caller), onError(s.made, caller):
 		return true
-	case s.ctx.CanEnd() && (s.root.Stored && !bounded || outlives(s.run, s.ctx)), s.isAlsoSpawned():
+	case s.ctx.CanEnd() && (s.root.Stored && !bounded || outlives(s.run, s.ctx)), s.isAlsoSpawned(), s.renewsToken():
 		return true
 	}
 	return s.inHelper() && (s.setsUp() || bounded && (s.standsAlone() || s.hasOwnBudget()))
+}
+
+// renewsToken reports whether the work is that of an oauth2.TokenSource, which serves many callers and can be given no context.
+func (s freshStart) renewsToken() bool {
+	return slices.ContainsFunc(slices.Collect(s.use.OutTo(s.hand.Frame)), func(p *model.Place) bool {
+		return p.Instr.Op == ir.Invoke && p.Instr.Name == "golang.org/x/oauth2.TokenSource.Token"
+	})
 }
 
 // isAlsoSpawned reports whether the function that makes a context also gives it to a goroutine that it leaves running.
@@ -99,13 +96,17 @@ func (s freshStart) standsAlone() bool {
 
 // hasOwnBudget reports whether a helper sets its own timeout for a caller inside the package, whose author has chosen between the two.
 func (s freshStart) hasOwnBudget() bool {
-	return s.made.Hand == nil && s.hand.Func.Takes(ir.Context) && !s.hand.Func.Is(ir.Exported|ir.Closure) &&
-		s.ctx.Any(func(step *model.Context) bool { return step.Timeout != nil && !step.OfClient })
+	return s.made.Hand == nil && s.hand.Func.Takes(ir.Context) && !s.hand.Func.Is(ir.Exported|ir.Closure) && s.hasTimeout()
+}
+
+// hasTimeout reports whether the code has given the new context a deadline.
+func (s freshStart) hasTimeout() bool {
+	return s.ctx.Any(func(step *model.Context) bool { return step.Timeout != nil && !step.OfClient })
 }
 
 // losesNothing reports whether some caller does not wait or is on its way out, or none has a context that can end.
 func (j *judge) losesNothing(s freshStart) bool {
-	return j.starts(s.hand.Func, ir.Go) || j.isDeferred(s.hand.Func) || s.made.Hand == nil && j.onlyGetsBackground(s.hand.Func)
+	return j.starts(s.hand.Func, ir.Go) || j.isDeferred(s.hand.Func) || j.onlyGetsBackground(s.hand.Func)
 }
 
 // isOccasional reports whether a context is made on purpose for work that only some calls lead to, such as a lazy start.
@@ -182,7 +183,8 @@ func onlyReads(run *model.Run, ctx *model.Context) bool {
 	reads := false
 	for _, c := range run.Calls {
 		if c.Context.Any(func(step *model.Context) bool { return step == ctx }) {
-			if reads = known.Reading.Starts(c.Method); !reads {
+			// An SQL query may write too, as with RETURNING.
+			if reads = known.Reading.Starts(c.Method) && c.Protocol != known.SQL; !reads {
 				return false
 			}
 		}

@@ -16,7 +16,7 @@ import (
 func idempotencyKey(j *judge, r *model.Retry) *verdict {
 	for _, o := range r.Retried() {
 		first, second := o.Sends[0], o.Sends[1]
-		if !first.Writes() || o.Fault.Unapplied() || r.Always(o.Fault) == nil || readsStatus(o) || o.Fault == http.StatusServiceUnavailable && onlyRefusals(r) {
+		if !first.Writes() || o.Fault.Unapplied() || r.Always(o.Fault) == nil || readsStatus(o) || tracesWrite(first) || o.Fault == http.StatusServiceUnavailable && onlyRefusals(r) {
 			continue
 		}
 		// A client that is not visible here may add a key, which the callers will show.
@@ -43,7 +43,7 @@ func idempotencyKey(j *judge, r *model.Retry) *verdict {
 			v.message = sent + " with no idempotency key, so it may be applied twice; send one Idempotency-Key with every attempt or, if the server takes none, retry only what it cannot have received"
 		}
 		if first.Key.Present == model.No && first.Protocol == known.HTTP {
-			v.sharedCause = keylessCause(r, first)
+			v.otherCauses = []any{keylessCause(r, first)}
 		}
 		v.steps = append(v.steps, step{r.At, "it is retried here"}, step{r.Call.At, "it is sent here"})
 		return v
@@ -69,6 +69,15 @@ func onlyRefusals(r *model.Retry) bool {
 	return r.Under(http.StatusInternalServerError) == nil && r.Under(model.Dropped) == nil && r.Under(model.TimedOut) == nil
 }
 
+// tracesWrite reports whether the code asks the transport if the request has left, to send again only what has not.
+func tracesWrite(c *model.Call) bool {
+	return slices.ContainsFunc(c.At.Inward(), func(p *model.Place) bool {
+		return p.Func.Has(func(in *ir.Instr) bool {
+			return in.Type == "net/http/httptrace.ClientTrace" && strings.HasPrefix(in.Name, "Wrote")
+		})
+	})
+}
+
 // readsStatus reports whether the retry looks up what became of an attempt before it sends another.
 func readsStatus(o *model.Outcome) bool {
 	return slices.ContainsFunc(o.Between, func(c *model.Call) bool {
@@ -84,7 +93,7 @@ func sharedKey(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 		renewed := slices.ContainsFunc(run.Calls, func(other *model.Call) bool { return other.At.ID == c.At.ID && other.Key.ID != c.Key.ID })
 		if !renewed && slices.ContainsFunc(run.Calls[:i], func(earlier *model.Call) bool {
-			return earlier.At.ID == c.At.ID && earlier.Key.ID == c.Key.ID && earlier.Payload != c.Payload && len(earlier.Retries) < len(earlier.Loops)
+			return earlier.At.ID == c.At.ID && earlier.Key.ID == c.Key.ID && earlier.Payload != c.Payload && movesOn(earlier)
 		}) {
 			verdicts = append(verdicts, verdict{
 				rule: finding.IdempotencyKey, flaw: c.At, at: c.At, steps: []step{{c.Key.Made, "the key is made here"}},
@@ -93,6 +102,11 @@ func sharedKey(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 	}
 	return verdicts
+}
+
+// movesOn reports whether a loop around a call goes on to other operations. Beside a retry only a walk over items shows that.
+func movesOn(c *model.Call) bool {
+	return len(c.Retries) == 0 && c.Undecided == 0 || len(c.Retries) < len(c.Loops) && slices.ContainsFunc(c.Loops, func(loop *model.Place) bool { return loop.Func.WalksItems(loop.Instr) })
 }
 
 // builds reports whether this package makes the request, or passes its method to a helper that does.

@@ -36,8 +36,8 @@ type verdict struct {
 	assumed bool
 	// ofCaller is set if the cure for a retry lies in the call that goes through it.
 	ofCaller bool
-	// sharedCause is a second cause.
-	sharedCause any
+	// otherCauses are further changes, each of which would cure it too.
+	otherCauses []any
 	steps       []step
 	cure        finding.CureKind
 	cureAt      *model.Place

@@ -143,9 +143,9 @@ func (j *judge) attribute(r *model.Retry, v *verdict) {
 	case j.isHome(r.At) && !takesPolicy(r.At.Func, v.rule):
 		v.cause, v.at, v.innermost = r.At.Instr, cmp.Or(inFunction(v.at, r.At.Func), v.at), true
 	case v.rule == finding.RetryAfter || v.rule == finding.RetryJitter && j.isHome(holder):
-		v.sharedCause = holder.Instr // one change to the helper's wait serves all its callers
+		v.otherCauses = append(v.otherCauses, holder.Instr) // one change to the helper's wait serves all its callers
 	case j.isHome(holder) && v.rule != finding.RetryBody && v.rule != finding.IdempotencyKey:
-		v.sharedCause = [...]*ir.Instr{holder.Instr, cmp.Or(j.inHome(r.Call.At), holder).Instr, cmp.Or(r.Call.Client, holder).Instr}
+		v.otherCauses = append(v.otherCauses, [...]*ir.Instr{holder.Instr, cmp.Or(j.inHome(r.Call.At), holder).Instr, cmp.Or(r.Call.Client, holder).Instr})
 	}
 }
 

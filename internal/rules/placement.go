@@ -69,11 +69,13 @@ func (j *judge) findings(placed []placedVerdict) (found []finding.Finding) {
 		}
 	}
 	for _, v := range placed {
-		if !v.pos.IsValid() || seen[key{v.rule, v.pos}] || v.cause != nil && seen[key{v.rule, v.cause}] ||
-			v.sharedCause != nil && seen[key{v.rule, v.sharedCause}] {
+		causes := append([]any{v.pos, v.cause}, v.otherCauses...)
+		if !v.pos.IsValid() || slices.ContainsFunc(causes, func(cause any) bool { return cause != nil && seen[key{v.rule, cause}] }) {
 			continue
 		}
-		seen[key{v.rule, v.pos}], seen[key{v.rule, v.cause}], seen[key{v.rule, v.sharedCause}] = true, true, true
+		for _, cause := range causes {
+			seen[key{v.rule, cause}] = true
+		}
 		found = append(found, j.finding(v))
 	}
 	return found

@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -55,21 +57,27 @@ func (j *judge) seenFurtherIn(r *model.Retry) bool {
 // ofPolicy moves a verdict about a library's settings to where they are made, since that may serve many calls.
 func (j *judge) ofPolicy(r *model.Retry, v *verdict) *verdict {
 	v.steps = append(v.steps, step{r.Call.At, "the retried call"})
-	if r.Policy == nil || j.isOwn(r.At) && r.Library == "" {
-		return v
-	}
-	for place := range r.Policy.Outward() {
-		if j.isOwn(place) {
-			if place.Func != j.ownFrame(r.At).Func {
-				v.cause = place.Instr
-			}
-			if j.isHome(place) && place.Inward()[0].Func != r.At.Inward()[0].Func {
-				v.exactly = place.Instr.Pos()
-			}
-			break
-		}
+	v.cause = cmp.Or(j.sharedPolicy(r), v.cause)
+	if place := j.ownPolicy(r); place != nil && j.isHome(place) && place.Inward()[0].Func != r.At.Inward()[0].Func {
+		v.exactly = place.Instr.Pos()
 	}
 	return v
+}
+
+// ownPolicy returns where the user's code configures a library's retry, or nil.
+func (j *judge) ownPolicy(r *model.Retry) *model.Place {
+	if j.isOwn(r.At) && r.Library == "" {
+		return nil
+	}
+	return j.nearestOwn(r.Policy)
+}
+
+// sharedPolicy identifies a library's settings that another function makes, and so may make for many retries.
+func (j *judge) sharedPolicy(r *model.Retry) any {
+	if place := j.ownPolicy(r); place != nil && place.Func != j.ownFrame(r.At).Func {
+		return place.Instr
+	}
+	return nil
 }
 
 // endlessOnRequest reports whether a loop is the "for ever" branch of a helper, and an unknown setting may choose the bounded one.
@@ -83,6 +91,14 @@ func endlessOnRequest(run *model.Run, r *model.Retry) bool {
 // consumes reports whether a loop goes on after a success too and counts no failures, as a consumer does.
 func consumes(r *model.Retry) bool {
 	return r.Resumes && !r.Requeues && !slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool { return o.Counted })
+}
+
+// storesInBackground reports whether a retry writes to the process's own database, or flushes a batch, and tells nobody how that ended.
+// It has no crowd, and nobody waits for it.
+func (j *judge) storesInBackground(r *model.Retry) bool {
+	fn := j.purposeOf(r).Func
+	return len(fn.Results) == 0 && (r.Call.Protocol == known.SQL || r.Call.Protocol == assumed && known.Cleanup.In(ir.Base(fn.Name))) &&
+		!slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Type == "net/http.ResponseWriter" })
 }
 
 // mayIgnoreFailure reports whether a loop does after a distant call's failure just what it does after a success.

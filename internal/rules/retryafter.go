@@ -26,7 +26,7 @@ func retryAfter(j *judge, r *model.Retry) *verdict {
 	}
 	// A dependency's client may keep the headers to itself.
 	hidden := j.madeByLibrary(r.Call) && !j.isOwn(r.Call.At) && r.Library == "" && !known.IsRetryLibrary(ir.PathOf(r.Call.At.Func.Name))
-	if len(faults) == 0 || hidden || j.inOtherHelper(r) && readsResponses(j.Package(j.nearestOwn(r.At).Func.Name)) {
+	if len(faults) == 0 || hidden || j.runsByHand() || j.inOtherHelper(r) && readsResponses(j.Package(j.nearestOwn(r.At).Func.Name)) {
 		return nil
 	}
 	return j.ofPolicy(r, &verdict{

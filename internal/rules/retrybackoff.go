@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -48,11 +49,16 @@ func retryBackoff(j *judge, r *model.Retry) *verdict {
 
 // hammers reports whether a failure that comes back quickly is retried more than once with no pause.
 func hammers(r *model.Retry, o *model.Outcome) bool {
-	if paced(o) || o.Fault == model.TimedOut || o.Fault.Permanent() || o.Attempts == 2 || len(o.Inner) > 0 || r.Call.Blocking {
+	if paced(o) || o.Fault == model.TimedOut || o.Fault.Permanent() || o.Attempts == 2 || len(o.Inner) > 0 || r.Call.Blocking || takesNewWork(r, o) {
 		return false
 	}
 	// A particular error of unknown kind may be a lost race, for which trying again at once is right.
 	return !slices.ContainsFunc(r.Outcomes, func(other *model.Outcome) bool { return other.Fault == o.Fault && other.Doubtful }) && (o.Fault != model.Failed || !o.Classified)
+}
+
+// takesNewWork reports whether a consumer receives from a remote queue between two calls, which then serve different messages.
+func takesNewWork(r *model.Retry, o *model.Outcome) bool {
+	return consumes(r) && slices.ContainsFunc(o.Between, func(c *model.Call) bool { return !c.AfterFailure && known.Advancing.In(c.Method) })
 }
 
 func runsLong(r *model.Retry, o *model.Outcome) bool {

@@ -10,8 +10,8 @@ import (
 	"github.com/retrylint/retrylint/internal/model"
 )
 
-// shortSleep is the longest pause that need not watch the context.
-const shortSleep = float64(100 * time.Millisecond)
+// shortSleep is the longest pause that need not watch the context, and shortRetry the most that all of a retry's may add up to.
+const shortSleep, shortRetry = float64(100 * time.Millisecond), float64(500 * time.Millisecond)
 
 // retryCancel reports a retry that keeps sleeping or trying after the context at hand is done.
 func retryCancel(j *judge, r *model.Retry) *verdict {
@@ -19,7 +19,7 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 	if r.Requeues || !passedOn && (hand == nil || r.Library != "" || cleansUp(r.At, hand.Frame) || hand.Frame != r.At.Frame && j.standsApart(r, hand)) {
 		return nil
 	}
-	if hand != nil && j.onlyGetsBackground(hand.Func) || r.Call.Protocol == assumed && !meetsOutages(r) {
+	if hand != nil && j.onlyGetsBackground(hand.Func) || r.Call.Protocol == assumed && !meetsOutages(r) || j.storesInBackground(r) {
 		return nil
 	}
 	deaf := func(w model.Wait) bool {
@@ -30,7 +30,7 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 	}
 	for _, o := range r.Retried() {
 		for _, w := range o.Waits {
-			if deaf(w) && w.Amount.Max > shortSleep {
+			if deaf(w) && w.Amount.Max > shortSleep && !endsSoon(o) {
 				if !j.isOwn(w.At) && !slices.ContainsFunc(w.Watches, j.startsAfresh) && ((len(o.Watches) > 0 || passedOn) && r.At.Func.Takes(ir.Context) || passedOn && !j.suppliesOperation(r)) {
 					return nil // the dependency has the context already
 				}
@@ -40,8 +40,9 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 				}
 				return &verdict{
 					rule: finding.RetryCancel, at: w.At, innermost: true, cause: j.causeOf(r.At), cure: finding.CureWait, cureAt: w.At,
-					message: fmt.Sprintf("the retry of %s keeps sleeping after its context is done; %s", j.operation(r.Call), cure),
-					steps:   []step{{hand, "the context is at hand here"}},
+					otherCauses: []any{j.sharedPolicy(r), j.sharedSleep(r, w)},
+					message:     fmt.Sprintf("the retry of %s keeps sleeping after its context is done; %s", j.operation(r.Call), cure),
+					steps:       []step{{hand, "the context is at hand here"}},
 				}
 			}
 		}
@@ -53,6 +54,23 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 		}
 	}
 	return nil
+}
+
+// sharedSleep identifies the sleep in a retry helper of the user's, which has to take a context for all its callers.
+func (j *judge) sharedSleep(r *model.Retry, w model.Wait) any {
+	if j.inOtherHelper(r) && j.isOwn(w.At) {
+		return w.At.Instr
+	}
+	return nil
+}
+
+// endsSoon reports whether every pause was observed, and all of them together delay nobody.
+func endsSoon(o *model.Outcome) bool {
+	var total float64
+	for _, w := range o.Waits {
+		total += w.Amount.Max
+	}
+	return o.Attempts > 0 && o.Attempts <= len(o.Sends) && total <= shortRetry
 }
 
 // startsAfresh reports whether a context is a Background that the user's code has just made.

@@ -13,7 +13,7 @@ import (
 
 // retryJitter reports a retry whose wait is the same for every client.
 func retryJitter(j *judge, r *model.Retry) *verdict {
-	if pingsDatabase(r.Call) || watchesInBackground(r) || !meetsOutages(r) || consumes(r) || j.isOwn(r.At) && keepsTime(r) || (j.inOtherHelper(r) || !j.isOwn(r.At) && r.Call.Protocol == assumed) && !choosesWait(r) {
+	if pingsDatabase(r.Call) || slices.ContainsFunc(r.Outcomes, spreadInside) || j.storesInBackground(r) || watchesInBackground(r) || !meetsOutages(r) || consumes(r) || j.isOwn(r.At) && keepsTime(r) || (j.inOtherHelper(r) || !j.isOwn(r.At) && r.Call.Protocol == assumed) && !choosesWait(r) {
 		return nil
 	}
 	for _, o := range r.Retried() {
@@ -35,15 +35,35 @@ func retryJitter(j *judge, r *model.Retry) *verdict {
 			problem = "a fixed " + d.String()
 		}
 		v := &verdict{
-			rule: finding.RetryJitter, at: w.At,
+			rule: finding.RetryJitter, at: w.At, otherCauses: []any{j.formulaOf(r, w)},
 			message: fmt.Sprintf("%s is retried after %s, so clients that fail together retry together; add jitter", j.operation(r.Call), problem),
 		}
-		if !w.Amount.Truncated {
+		if w.Formula != nil && !w.Formula.Is(ir.Closure) && (len(j.Callers(w.Formula)) > 1 || !samePackage(w.Formula, w.At.Func)) {
+			v.message += " in " + ir.Short(w.Formula.Name) // a fix here would leave its other callers as they are
+		} else if !w.Amount.Truncated {
 			v.cure, v.cureAt = finding.CureJitter, w.Timer
 		}
 		return j.ofPolicy(r, v)
 	}
 	return nil
+}
+
+// formulaOf returns the helper that says how long a wait is, or nil. Jitter there serves every retry that uses it.
+func (j *judge) formulaOf(r *model.Retry, w model.Wait) any {
+	if w.Formula != nil {
+		return w.Formula
+	}
+	if w.Timer != nil && j.isOwn(w.Timer) && w.Timer.Depth > r.At.Depth && !w.Timer.Func.Takes(ir.Duration) {
+		return w.Timer.Func
+	}
+	return nil
+}
+
+// spreadInside reports whether each attempt holds another retry, such as an SDK's, whose random waits have spread the clients already.
+func spreadInside(o *model.Outcome) bool {
+	return slices.ContainsFunc(o.Inner, func(l model.Layer) bool {
+		return slices.ContainsFunc(l.Outcome.Waits, func(w model.Wait) bool { return w.Amount.Random })
+	})
 }
 
 // meetsOutages reports whether a retry follows failures that many clients have at once.

@@ -62,7 +62,7 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 		message: fmt.Sprintf("%s has no deadline and can hang for ever: it runs under %s; %s", j.operation(c), origin(root), cure),
 		steps:   []step{{root.At, "the context starts here"}, {c.Client, "the client is made here"}, {c.At, "the call is made here"}},
 	}
-	v.sharedCause = j.clientOf(c).cause
+	v.otherCauses = []any{j.clientOf(c).cause, j.requestOf(c, root)}
 	if client != nil && c.Protocol == known.HTTP && root.At != nil && !j.isOwn(root.At) && j.isHome(client) {
 		v.at = client // the library takes no context, so the client is all that can be changed
 	}

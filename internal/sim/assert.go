@@ -53,6 +53,9 @@ func (m *machine) asType(v *value, want assertion) (found, ok *value) {
 			if v.text != want.typeName && want.typeName != "" {
 				return nil, no
 			}
+			if v.class == ir.Error && m.probe.failing() && v.parts[0].has(lost) {
+				return v.parts[0].tainted(response), yes // however the error was made, the probed call is all that fails
+			}
 			return v.parts[0], yes
 		}
 		ok = yes

@@ -171,6 +171,7 @@ func (m *machine) callNamed(c *call, bindings []*value) *value {
 		return m.recur(loop, c)
 	}
 	result := m.enter(target, c.args, bindings, c.entry)
+	m.probe.noteFormula(target, result)
 	if result != nil && m.probe != nil && m.probe.sends > 0 && target.fn.Is(ir.Writes) && result.class.Reference() && result.kind != tuple && known.Advancing.In(ir.Base(c.name)) {
 		return result.tainted(moved)
 	}

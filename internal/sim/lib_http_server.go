@@ -63,6 +63,14 @@ func init() {
 		defer m.set(m.sawDone, yes) // what a middleware does afterwards, it does whether or not the client is still there
 		return m.callUnknown(c.args[0], c)
 	})
+	// The server no longer watches a connection that it has given up, so the request's context tells nothing.
+	hijack := func(m *machine, c *call) *value {
+		m.set(m.sawDone, yes)
+		return m.results(c, m.tick(), lost)
+	}
+	for _, name := range known.Hijackers {
+		natives[name] = hijack
+	}
 	define("net/http.Server", "Shutdown", func(m *machine, c *call) *value {
 		if m.probe == nil && m.made == nil {
 			if expiry := m.expiry(m.context(c.args[1])); expiry != nil {

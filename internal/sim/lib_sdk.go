@@ -151,7 +151,7 @@ func (m *machine) sendSDK(sdk *known.SDK, c *call) *value {
 	if attempts < 0 {
 		attempts = infinity
 	}
-	if client.unseen {
+	if _, member := ir.Split(c.name); client.unseen || slices.Contains(sdk.Unretried, strings.TrimSuffix(member, "."+ir.Base(member))) {
 		attempts = 1
 	}
 	ctx := m.contextOfSDKCall(sdk, c)
@@ -186,18 +186,19 @@ func (m *machine) sendSDK(sdk *known.SDK, c *call) *value {
 func (m *machine) contextOfSDKCall(sdk *known.SDK, c *call) *contextNode {
 	// A pipeline only queues a command, and sends it under the context of Exec.
 	queued := strings.HasSuffix(c.instr.Type, ".Pipeliner") && ir.Base(c.name) != "Exec"
-	ctx := m.contextAmong(c.args)
+	ctx, unseen := m.contextAmong(c.args), false
 	if ctx.Origin == model.Implicit {
-		m.reach(c.arg(-1), "", 2, func(_ string, v *value) {
+		m.reach(c.arg(-1), "", 2, func(name string, v *value) {
 			if v.class == ir.Context && v.kind != null {
 				ctx = m.context(v)
 			}
+			unseen = unseen || v.kind == unknown && (name == "" || name == "Params")
 		})
 	}
 	// A method without parameters leaves no way to pass a context.
 	_, member := ir.Split(c.name)
 	takesParams := len(c.args) > strings.Count(member, ".")
-	if queued || ctx.Origin == model.Implicit && (!sdk.NoContext || !takesParams) {
+	if queued || ctx.Origin == model.Implicit && (!sdk.NoContext || !takesParams || sdk.FreshKey && unseen) {
 		return m.newContext(model.Untraced)
 	}
 	return ctx

@@ -103,6 +103,9 @@ func (m *machine) mayBeRemote(callee *value, c *call) bool {
 	if c.name != "" && (ir.Standard(ir.PathOf(c.name)) && m.code(c.name).pkg == nil && c.name != known.ConnWrite || known.Waiting.Starts(ir.Base(c.name))) {
 		return false
 	}
+	if c.name == "" && len(c.Results) == 1 && c.arg(-1).class == ir.Duration {
+		return false // a sleep that tests can replace
+	}
 	return callee.has(outside) && !known.Local.In(ir.Base(c.instr.Type)) && (m.ownDepth() <= farthestSetting || m.exhaustive()) && !slices.ContainsFunc(c.args, func(v *value) bool {
 		return v.class == ir.Error || v.unboxed().has(response) && m.probe != nil && m.here().ID != m.probe.site.At.ID
 	})

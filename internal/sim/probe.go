@@ -30,6 +30,9 @@ type probe struct {
 	sends   int
 	// timer is where the latest timer was started.
 	timer *model.Place
+	// formula is the user's function that has last returned a duration, and computed the identity of that.
+	formula  *ir.Function
+	computed uint64
 	// routine lists the other calls that are made before any failure.
 	routine []uint64
 	// choices fixes the branches that depend on unknown details of the failure; asked lists those that were met.

@@ -30,6 +30,9 @@ func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
 	}
 	// A ticker on the way to the call is a rate limit.
 	w.Incidental = w.Incidental || w.Amount.Ticks && m.frame != p.loop.frame && p.site.At.Within(&m.frame.Frame)
+	if amount.id == p.computed {
+		w.Formula = p.formula
+	}
 	if w.Timer = w.At; w.At.Instr.Op != ir.Call {
 		w.Timer = p.timer
 	}
@@ -41,6 +44,16 @@ func (m *machine) wait(amount *value, watches []*contextNode, stoppable bool) {
 	}
 	p.out.Waits = append(p.out.Waits, w)
 	m.set(p.waited, arithmetic(add, ir.Duration, p.waited.val, amount))
+}
+
+// noteFormula records which of the user's functions computes a wait.
+func (p *probe) noteFormula(target *code, result *value) {
+	if result != nil && result.kind == tuple && len(result.parts) > 0 {
+		result = result.parts[0]
+	}
+	if p != nil && result != nil && result.class == ir.Duration && !target.pkg.Dependency {
+		p.formula, p.computed = target.fn, result.id
+	}
 }
 
 // event marks a wait that no timer ends.

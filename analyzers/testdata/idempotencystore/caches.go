@@ -27,3 +27,12 @@ func (m *Memo) Note(order *Order) {
 		m.seen.Store(name, order)
 	}
 }
+
+type Delivery struct{ WebhookID string }
+
+// A webhook's ID names a subscription.
+func (l *Leases) Subscribe(d *Delivery) {
+	if _, ok := l.seen.Load(d.WebhookID); !ok {
+		l.seen.Store(d.WebhookID, d)
+	}
+}
