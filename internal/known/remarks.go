@@ -11,7 +11,7 @@ var (
 	// Insisting says that a retry never gives up.
 	Insisting = regexp.MustCompile(`(?i)\b(indefinitely|(retr\w+|try\w*|tries) (\w+ )?forever|infinite(ly)? retr|never gives? up|at.least.once)`)
 	// Lingering says that a call may take as long as it likes.
-	Lingering = regexp.MustCompile(`(?i)\b((no|without( an?)?|disabl\w+( the)?|(not|\w+n't) (set|use|want|apply|put) (an?|any)) ([\w-]+ )?time ?outs?|long.(lived|running|poll\w*))\b`)
+	Lingering = regexp.MustCompile(`(?i)\b((no|without( an?)?|disabl\w+( the)?|(not|\w+n't) (set|use|want|apply|put) (an?|any)) ([\w-]+ )?time ?outs?|long.(lived|running|poll\w*)|noctx)\b`)
 )
 
 // Awaiting matches a message that speaks of waiting for something to come up, or for a lock.

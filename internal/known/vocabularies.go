@@ -11,6 +11,8 @@ var (
 	Lifetime Vocabulary = set("new", "run", "start", "serve", "init", "initialize", "setup", "main", "bootstrap", "provision", "open", "migrate")
 	// Polling names a wait for a state.
 	Polling Vocabulary = set("wait", "await", "poll", "lock")
+	// Checking names a test of a state, which is a poll if it is repeated at a steady pace.
+	Checking Vocabulary = set("check", "verify", "probe", "ping")
 	// Local names an interface to this machine's files and processes.
 	Local Vocabulary = set("cmd", "command", "shell", "process", "fs", "filesystem", "disk", "mounter")
 	// Prompting names a library that asks a person.

@@ -51,8 +51,13 @@ func invokers(pkg *ir.Package, method *ir.Function) []*ir.Function {
 
 // ignoresContext reports whether a function takes a context only because an interface says so, and never uses it.
 func ignoresContext(fn *ir.Function) bool {
+	return fn.Takes(ir.Context) && fn.Is(ir.Method) && !usesContext(fn)
+}
+
+// usesContext reports whether a function uses the context that it takes.
+func usesContext(fn *ir.Function) bool {
 	param := slices.IndexFunc(fn.Params, func(p ir.Param) bool { return p.Class == ir.Context })
-	return param >= 0 && fn.Is(ir.Method) && !fn.Has(func(in *ir.Instr) bool { return slices.Contains(in.Args, ir.Operand(param)) })
+	return param >= 0 && fn.Has(func(in *ir.Instr) bool { return slices.Contains(in.Args, ir.Operand(param)) })
 }
 
 // discardsContext reports whether a callback is written to do without the context that its type gives it.

@@ -19,7 +19,7 @@ type sharedClient struct {
 }
 
 func (j *judge) clientOf(c *model.Call) sharedClient {
-	if c.Protocol != known.HTTP {
+	if c.Protocol != known.HTTP && !c.OverHTTP {
 		return sharedClient{}
 	}
 	if made := j.nearestOwn(c.Client); made != nil {

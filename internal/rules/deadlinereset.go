@@ -20,7 +20,7 @@ func deadlineReset(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 	}
 	for _, ctx := range run.Timeouts {
-		if isTimer(run, ctx) || onlyCommits(run, ctx) {
+		if isTimer(run, ctx) || onlyCommits(run, ctx) || finishesUnseen(run, ctx) {
 			continue
 		}
 		// A helper's own timeout on a subprocess is its own affair.

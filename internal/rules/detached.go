@@ -35,7 +35,7 @@ func (j *judge) isFarOrForeign(s freshStart) bool {
 func (s freshStart) isMeant() bool {
 	caller, bounded := s.hand.Frame, s.ctx.Deadline() == model.Yes
 	switch {
-	case s.root.Origin == model.Uncancel && (s.hasTimeout() || !onlyReads(s.run, s.ctx)), s.saysSo(), discardsContext(s.hand.Func), s.made.Func.Has(readsDeadline):
+	case s.root.Origin == model.Uncancel, s.saysSo(), discardsContext(s.hand.Func), s.made.Func.Has(readsDeadline):
 		return true // the code or its comments say so
 	case s.made.AfterDone, s.use.AfterDone, cleansUp(s.use, caller), cleansUp(s.made, caller), onError(s.made, caller):
 		return true
@@ -124,6 +124,14 @@ func isTimer(run *model.Run, ctx *model.Context) bool {
 		slices.ContainsFunc(run.Calls, func(c *model.Call) bool { return beside(c.At) && c.Context.CanEnd() }))
 }
 
+// finishesUnseen reports whether a function that passes its caller's context to other calls keeps a timeout
+// for some that are neither visible nor named as reads. That is how a result is recorded whatever becomes of the caller.
+func finishesUnseen(run *model.Run, ctx *model.Context) bool {
+	hand := ctx.At.AtHand()
+	return hand != nil && len(ctx.Uses) > 0 && len(usesOf(run, ctx)) == len(ctx.Uses) && usesContext(hand.Func) &&
+		!slices.ContainsFunc(ctx.Uses, func(use *model.Place) bool { return known.Reading.Starts(ir.Base(use.Instr.Name)) })
+}
+
 // onlyCommits reports whether a context serves just a commit, which would leave the outcome unknown if it were cut short.
 func onlyCommits(run *model.Run, ctx *model.Context) bool {
 	uses := usesOf(run, ctx)
@@ -176,21 +184,6 @@ func onError(p *model.Place, outermost *model.Frame) bool {
 
 func inGoroutine(p *model.Place) bool {
 	return slices.ContainsFunc(p.Inward(), func(place *model.Place) bool { return place.Entry == model.Spawned })
-}
-
-// onlyReads reports whether a context serves only calls that change nothing, so that there is no reason to see them through.
-func onlyReads(run *model.Run, ctx *model.Context) bool {
-	reads := false
-	for _, c := range run.Calls {
-		if c.Context.Any(func(step *model.Context) bool { return step == ctx }) {
-			// An SQL query may write too, as with RETURNING.
-			if reads = known.Reading.Starts(c.Method) && c.Protocol != known.SQL; !reads {
-				return false
-			}
-		}
-	}
-	uses := usesOf(run, ctx)
-	return reads || len(uses) > 0 && !slices.ContainsFunc(uses, func(use *model.Place) bool { return !known.Reading.Starts(ir.Base(use.Instr.Name)) })
 }
 
 // farthestHelper is how many calls away from the caller's context a fresh one is still taken for a mistake.

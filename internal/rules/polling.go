@@ -22,12 +22,17 @@ func (j *judge) polls(r *model.Retry) bool {
 		return (known.Polling.In(name) || known.Readiness.In(name)) && !strings.Contains(strings.ToLower(name), "retry")
 	}
 	for place := range r.At.OutTo(j.purposeOf(r)) {
-		if waits(ir.Base(place.Func.Name)) {
+		if name := ir.Base(place.Func.Name); waits(name) || known.Checking.Starts(name) && repeatsSteadily(r) {
 			return true
 		}
 	}
 	return j.isLocal(r.Call) || asksIfUp(r.Call) || saysItWaits(r.At.Func, r.At.Instr) || seeksPort(r) ||
 		r.Call.At.Frame == r.At.Frame && onlyKnocks(r.Call)
+}
+
+// repeatsSteadily reports whether a loop counts no attempts and never waits longer.
+func repeatsSteadily(r *model.Retry) bool {
+	return !slices.ContainsFunc(r.Retried(), func(o *model.Outcome) bool { return o.Counted || !steady(o) })
 }
 
 // asksIfUp reports whether a request goes to an endpoint that tells whether a process is up.

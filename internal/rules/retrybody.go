@@ -30,8 +30,8 @@ func choosesByMethod(fn *ir.Function) bool {
 	return fn.Has(func(in *ir.Instr) bool {
 		tests := in.Class == ir.Bool && (in.Op == ir.Binary || in.Op == ir.Call || in.Op == ir.Lookup)
 		return tests && slices.ContainsFunc(in.Args, func(op ir.Operand) bool {
-			name, _ := fn.LoadedFrom(op)
-			return name == "net/http.Request.Method"
+			name, isField := fn.LoadedFrom(op)
+			return isField && ir.Base(name) == "Method"
 		})
 	})
 }

@@ -13,7 +13,7 @@ import (
 
 // retryJitter reports a retry whose wait is the same for every client.
 func retryJitter(j *judge, r *model.Retry) *verdict {
-	if pingsDatabase(r.Call) || slices.ContainsFunc(r.Outcomes, spreadInside) || j.storesInBackground(r) || watchesInBackground(r) || !meetsOutages(r) || consumes(r) || j.isOwn(r.At) && keepsTime(r) || (j.inOtherHelper(r) || !j.isOwn(r.At) && r.Call.Protocol == assumed) && !choosesWait(r) {
+	if pingsDatabase(r.Call) || slices.ContainsFunc(r.Outcomes, spreadInside) || maySpreadInside(r.Call) || j.storesInBackground(r) || watchesInBackground(r) || !meetsOutages(r) || consumes(r) || j.isOwn(r.At) && keepsTime(r) || (j.inOtherHelper(r) || !j.isOwn(r.At) && r.Call.Protocol == assumed) && !choosesWait(r) {
 		return nil
 	}
 	for _, o := range r.Retried() {
@@ -21,7 +21,7 @@ func retryJitter(j *judge, r *model.Retry) *verdict {
 			return w.Amount.Random || w.Amount.FromServer || w.Amount.Opaque || w.Incidental && !w.Amount.Ticks
 		}
 		i := slices.IndexFunc(o.Waits, func(w model.Wait) bool { return w.Amount.Max > 0 })
-		if i < 0 || !paced(o) || slices.ContainsFunc(o.Waits, varies) || o.Fault.Permanent() && r.AfterWrite || j.runsByHand() {
+		if i < 0 || !paced(o) || slices.ContainsFunc(o.Waits, varies) || asksServerFirst(r, o) || looksLocal(r, o) || o.Fault.Permanent() && r.AfterWrite || j.runsByHand() {
 			continue
 		}
 		w := o.Waits[i]
@@ -64,6 +64,24 @@ func spreadInside(o *model.Outcome) bool {
 	return slices.ContainsFunc(o.Inner, func(l model.Layer) bool {
 		return slices.ContainsFunc(l.Outcome.Waits, func(w model.Wait) bool { return w.Amount.Random })
 	})
+}
+
+// maySpreadInside reports whether a call is that of an SDK with random waits, whose settings are not visible.
+func maySpreadInside(c *model.Call) bool {
+	sdk := known.SDKOf(ir.PathOf(c.At.Instr.Name))
+	return c.UnseenRetries && sdk != nil && sdk.Protocol == known.Cloud && sdk.LongestWait > 0
+}
+
+// asksServerFirst reports whether a wait only stands in for the one that the server names for this failure.
+func asksServerFirst(r *model.Retry, o *model.Outcome) bool {
+	return slices.ContainsFunc(r.Outcomes, func(path *model.Outcome) bool {
+		return path.Fault == o.Fault && slices.ContainsFunc(path.Waits, func(w model.Wait) bool { return w.Amount.FromServer })
+	})
+}
+
+// looksLocal reports whether a func that is only assumed to be remote is tried again sooner than a network recovers.
+func looksLocal(r *model.Retry, o *model.Outcome) bool {
+	return r.Call.Protocol == assumed && !slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.Max >= shortSleep })
 }
 
 // meetsOutages reports whether a retry follows failures that many clients have at once.

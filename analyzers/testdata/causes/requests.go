@@ -37,3 +37,15 @@ func CallsOnOneService(ledger ledgerpb.LedgerClient, account string) (*ledgerpb.
 	}
 	return ledger.Balance(context.Background(), &ledgerpb.BalanceRequest{Account: account})
 }
+
+type Queues struct{ client *sqs.Client }
+
+func NewQueues() *Queues { return &Queues{client: sqs.New(sqs.Options{Region: "eu-west-1"})} }
+
+func (q *Queues) First() (*sqs.ListQueuesOutput, error) {
+	return q.client.ListQueues(context.Background(), nil) // want `^httpdeadline: `
+}
+
+func (q *Queues) Second() (*sqs.ListQueuesOutput, error) {
+	return q.client.ListQueues(context.Background(), nil)
+}

@@ -33,10 +33,6 @@ func OwnDeadline(ctx context.Context, db *sql.DB, until time.Time) error {
 	return db.PingContext(limited)
 }
 
-func ValuesOnly(ctx context.Context) error {
-	return web.Get(context.WithoutCancel(ctx), catalog) // want `^deadlinereset: .*WithoutCancel`
-}
-
 // ManyCalls has one mistake, however many calls it reaches, and no missing deadline besides.
 func ManyCalls(ctx context.Context, ledger ledgerpb.LedgerClient) error {
 	fresh := context.Background() // want `^deadlinereset: `

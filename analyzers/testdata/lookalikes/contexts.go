@@ -30,7 +30,7 @@ func bookSeat(ctx context.Context, db *sql.DB) error {
 	return err
 }
 
-// WithoutCancel under a timeout of its own is how Go spells a read that is to finish.
+// WithoutCancel says that even a read is to finish.
 func showPrices(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
