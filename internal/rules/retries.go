@@ -43,6 +43,13 @@ func paced(o *model.Outcome) bool {
 	return inSteps || slices.ContainsFunc(o.Gaps, func(gap model.Amount) bool { return gap.Min > 0 || gap.Max > 0 && deliberate })
 }
 
+// mayHeedServer reports whether some path back after a fault may wait as long as the server says.
+func mayHeedServer(r *model.Retry, fault model.Fault) bool {
+	return slices.ContainsFunc(r.Outcomes, func(o *model.Outcome) bool {
+		return o.Fault == fault && slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.FromServer || w.Amount.Opaque })
+	})
+}
+
 // seenFurtherIn reports whether a retry is a mutual recursion that the function nearer to the call shows by itself.
 func (j *judge) seenFurtherIn(r *model.Retry) bool {
 	chain := r.Call.At.Inward()

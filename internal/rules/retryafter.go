@@ -19,7 +19,7 @@ func retryAfter(j *judge, r *model.Retry) *verdict {
 		if o == nil || !o.Named || len(o.Inner) > 0 {
 			continue
 		}
-		if slices.ContainsFunc(r.Outcomes, func(path *model.Outcome) bool { return path.Fault == fault && mayHeedServer(path) }) {
+		if mayHeedServer(r, fault) {
 			return nil
 		}
 		faults = append(faults, fault)
@@ -33,10 +33,6 @@ func retryAfter(j *judge, r *model.Retry) *verdict {
 		rule: finding.RetryAfter, cause: r.At,
 		message: fmt.Sprintf("%s is retried after %s without regard to Retry-After; wait at least as long as that header says", j.operation(r.Call), listFaults(faults)),
 	})
-}
-
-func mayHeedServer(o *model.Outcome) bool {
-	return slices.ContainsFunc(o.Waits, func(w model.Wait) bool { return w.Amount.FromServer || w.Amount.Opaque })
 }
 
 // readsResponses reports whether a helper's package is handed responses, so that reading the header is its job.

@@ -21,7 +21,7 @@ func retryJitter(j *judge, r *model.Retry) *verdict {
 			return w.Amount.Random || w.Amount.FromServer || w.Amount.Opaque || w.Incidental && !w.Amount.Ticks
 		}
 		i := slices.IndexFunc(o.Waits, func(w model.Wait) bool { return w.Amount.Max > 0 })
-		if i < 0 || !paced(o) || slices.ContainsFunc(o.Waits, varies) || asksServerFirst(r, o) || looksLocal(r, o) || o.Fault.Permanent() && r.AfterWrite || j.runsByHand() {
+		if i < 0 || !paced(o) || slices.ContainsFunc(o.Waits, varies) || mayHeedServer(r, o.Fault) || looksLocal(r, o) || o.Fault.Permanent() && r.AfterWrite || j.runsByHand() {
 			continue
 		}
 		w := o.Waits[i]
@@ -70,13 +70,6 @@ func spreadInside(o *model.Outcome) bool {
 func maySpreadInside(c *model.Call) bool {
 	sdk := known.SDKOf(ir.PathOf(c.At.Instr.Name))
 	return c.UnseenRetries && sdk != nil && sdk.Protocol == known.Cloud && sdk.LongestWait > 0
-}
-
-// asksServerFirst reports whether a wait only stands in for the one that the server names for this failure.
-func asksServerFirst(r *model.Retry, o *model.Outcome) bool {
-	return slices.ContainsFunc(r.Outcomes, func(path *model.Outcome) bool {
-		return path.Fault == o.Fault && slices.ContainsFunc(path.Waits, func(w model.Wait) bool { return w.Amount.FromServer })
-	})
 }
 
 // looksLocal reports whether a func that is only assumed to be remote is tried again sooner than a network recovers.

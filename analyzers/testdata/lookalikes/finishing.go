@@ -42,18 +42,22 @@ func CheckResolves(ctx context.Context, addr string) (net.Conn, error) {
 	}
 }
 
+func askedWait(resp *http.Response) time.Duration {
+	seconds, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
+	return time.Duration(seconds) * time.Second
+}
+
 func FixedOnlyWithoutHeader(url string) error {
 	for range 3 {
 		resp, err := web.Client.Get(url)
 		if err != nil || resp.StatusCode != http.StatusTooManyRequests {
 			return err
 		}
-		if after := resp.Header.Get("Retry-After"); after != "" {
-			seconds, _ := strconv.Atoi(after)
-			time.Sleep(time.Duration(seconds) * time.Second)
-			continue
+		wait := askedWait(resp)
+		if wait <= 0 {
+			wait = time.Second
 		}
-		time.Sleep(time.Second)
+		time.Sleep(wait)
 	}
 	return nil
 }
