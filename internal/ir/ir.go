@@ -80,10 +80,13 @@ const (
 	ReadsKey            // reads a field that is named as an idempotency key
 	SetsRequestDeadline // gives the context of a served request a deadline
 	SetsCallDeadline    // is, or sets up, a gRPC interceptor that adds a deadline
-	// The comments in or above the declaration say that it leaves its caller's context, tries for ever, or sets no timeout.
+	// The comments in or above the declaration say that it leaves its caller's context, tries for ever, sets no timeout,
+	// adds no jitter, or may be done twice.
 	MeansToDetach
 	MeansToInsist
 	MeansToWait
+	MeansNoJitter
+	MeansToRepeat
 
 	Inherited = Sends | Requests | Restarts | MayRetry | Modeled | Dynamic | Promises | Writes
 )

@@ -10,6 +10,10 @@ var (
 		`(no longer|(not|\w+n't) want) [^.]{0,60}cancel|(not|\w+n't|never) (be |get )?(cancel|tied|bound to|use (the )?(\w+ )?(ctx|context)\b))`)
 	// Insisting says that a retry never gives up.
 	Insisting = regexp.MustCompile(`(?i)\b(indefinitely|(retr\w+|try\w*|tries) (\w+ )?forever|infinite(ly)? retr|never gives? up|at.least.once)`)
+	// Unjittered says that a wait has no random part on purpose.
+	Unjittered = regexp.MustCompile(`(?i)\b((no|without) jitter[^.]{0,40}(because|on purpose|deliberate|intentional)|(deliberate|intentional)ly [^.]{0,30}(no|without) jitter)`)
+	// Repeatable says that a request may arrive twice.
+	Repeatable = regexp.MustCompile(`(?i)\b(is|are|makes? (a|an|the|it)( \w+)?) idempotent\b`)
 	// Lingering says that a call may take as long as it likes.
 	Lingering = regexp.MustCompile(`(?i)\b((no|without( an?)?|disabl\w+( the)?|(not|\w+n't) (set|use|want|apply|put) (an?|any)) ([\w-]+ )?time ?outs?|long.(lived|running|poll\w*)|noctx)\b`)
 )

@@ -92,8 +92,11 @@ func (p *packager) declaration(file *ast.File, decl *ast.FuncDecl, fn *ssa.Funct
 	before := len(p.out.Functions)
 	p.function(fn)
 	added := p.out.Functions[before:]
-	// Reading comments takes time, and only a function with a loop, a context or a client has anything to explain.
-	if !p.Dependency && slices.ContainsFunc(added, func(f *ir.Function) bool { return f.Is(ir.Loops | ir.Modeled | ir.Sends) }) {
+	// Reading comments takes time, and only a function with a loop, a context, a client, a callback or a wait has anything to explain.
+	explains := func(f *ir.Function) bool {
+		return f.Is(ir.Loops|ir.Modeled|ir.Sends|ir.Closure) || slices.Contains(f.Results, ir.Duration)
+	}
+	if !p.Dependency && slices.ContainsFunc(added, explains) {
 		meant := remarks(file, decl)
 		for _, f := range added {
 			f.Traits |= meant

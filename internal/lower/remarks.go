@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,14 +32,15 @@ func remarks(file *ast.File, decl *ast.FuncDecl) (traits ir.Trait) {
 		}
 	}
 	text = strings.ReplaceAll(text, "\n", " ")
-	if known.Detaching.MatchString(text) {
-		traits |= ir.MeansToDetach
-	}
-	if known.Insisting.MatchString(text) {
-		traits |= ir.MeansToInsist
-	}
-	if known.Lingering.MatchString(text) {
-		traits |= ir.MeansToWait
+	for trait, says := range meanings {
+		if says.MatchString(text) {
+			traits |= trait
+		}
 	}
 	return traits
+}
+
+var meanings = map[ir.Trait]*regexp.Regexp{
+	ir.MeansToDetach: known.Detaching, ir.MeansToInsist: known.Insisting, ir.MeansToWait: known.Lingering,
+	ir.MeansNoJitter: known.Unjittered, ir.MeansToRepeat: known.Repeatable,
 }

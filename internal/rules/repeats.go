@@ -27,7 +27,7 @@ func (j *judge) harmfulTwice(r *model.Retry, c *model.Call) bool {
 		if !j.isOwn(place) {
 			continue
 		}
-		if name := ir.Base(place.Func.Name); known.Reading.Starts(name) || known.Settling.Starts(name) || known.Querying.In(ir.Short(place.Func.Name)) {
+		if name := ir.Base(place.Func.Name); place.Func.Is(ir.MeansToRepeat) || known.Reading.Starts(name) || known.Settling.Starts(name) || known.Querying.In(ir.Short(place.Func.Name)) {
 			return false
 		}
 		names = append(names, ir.Short(place.Func.Name))

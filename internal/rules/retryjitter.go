@@ -25,7 +25,7 @@ func retryJitter(j *judge, r *model.Retry) *verdict {
 			continue
 		}
 		w := o.Waits[i]
-		if !w.Amount.Truncated && j.waitsBlindly(r, o) {
+		if !w.Amount.Truncated && j.waitsBlindly(r, o) || j.ownFrame(r.At).Func.Is(ir.MeansNoJitter) || w.Formula != nil && w.Formula.Is(ir.MeansNoJitter) {
 			continue
 		}
 		problem := "a wait with no random part"

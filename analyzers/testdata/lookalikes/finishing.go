@@ -84,3 +84,24 @@ func AroundGivenSDK(ctx context.Context, queues *sqs.Client) (err error) {
 func ExcusedForNoctx(url string) (*http.Response, error) {
 	return http.Get(url) //nolint:noctx // Run by hand.
 }
+
+// TellsOneChat waits without jitter, because one chat is no crowd.
+func TellsOneChat(url string) (err error) {
+	for attempt := range 3 {
+		if err = web.Load(url); err == nil {
+			break
+		}
+		time.Sleep(time.Second << attempt)
+	}
+	return err
+}
+
+// MovesSeats calls an endpoint that is idempotent.
+func MovesSeats(ctx context.Context) error {
+	return pace.Retry(ctx, 3, func() error { return web.Send(ctx, http.MethodPost, "https://shop.example/transfers", nil, nil) })
+}
+
+// MovesMoney calls one that is not idempotent.
+func MovesMoney(ctx context.Context) error {
+	return pace.Retry(ctx, 3, func() error { return web.Send(ctx, http.MethodPost, "https://bank.example/transfers", nil, nil) }) // want `^idempotencykey: `
+}
