@@ -11,7 +11,7 @@ var (
 	// Insisting says that a retry never gives up.
 	Insisting = regexp.MustCompile(`(?i)\b(indefinitely|(retr\w+|try\w*|tries) (\w+ )?forever|infinite(ly)? retr|never gives? up|at.least.once)`)
 	// Unjittered says that a wait has no random part on purpose.
-	Unjittered = regexp.MustCompile(`(?i)\b((no|without) jitter[^.]{0,40}(because|on purpose|deliberate|intentional)|(deliberate|intentional)ly [^.]{0,30}(no|without) jitter)`)
+	Unjittered = regexp.MustCompile(`(?i)\b((no|without) jitter[^.]{0,40}(because|on purpose|deliberate|intentional)|has no +jitter:|(deliberate|intentional)ly [^.]{0,30}(no|without) jitter)`)
 	// Repeatable says that a request may arrive twice.
 	Repeatable = regexp.MustCompile(`(?i)\b(is|are|makes? (a|an|the|it)( \w+)?) idempotent\b`)
 	// Lingering says that a call may take as long as it likes.
