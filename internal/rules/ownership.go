@@ -123,6 +123,19 @@ func (j *judge) suppliesOperation(r *model.Retry) bool {
 	return own != nil && own.Depth >= r.At.Depth
 }
 
+// operationOf returns the place in the func literal that this package gives to a retry, or nil.
+// The function that is run may only have shown where that call leads.
+func (j *judge) operationOf(r *model.Retry) *model.Place {
+	for place := range r.Call.At.OutTo(r.At.Frame) {
+		if place.Frame != r.At.Frame && place.Func.Is(ir.Closure) && j.isHome(place) && place.Instr.Pos().IsValid() {
+			if holder := j.home.Function(ir.Enclosing(place.Func.Name)); holder != nil && !holder.Takes(ir.Func) {
+				return place
+			}
+		}
+	}
+	return nil
+}
+
 // inOtherHelper reports whether a retry is set up by another of the user's packages, which all its callers share.
 func (j *judge) inOtherHelper(r *model.Retry) bool {
 	inRoot := func(p *model.Place) bool { return p != nil && samePackage(p.Func, r.At.Inward()[0].Func) }

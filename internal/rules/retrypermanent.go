@@ -43,6 +43,9 @@ func retryPermanent(j *judge, r *model.Retry) *verdict {
 		faults, matters = append(faults, fault), matters || o.Named || !slices.Contains(rare, fault)
 	}
 	v := &verdict{rule: finding.RetryPermanent, cause: r.At}
+	if operation := j.operationOf(r); operation != nil {
+		v.at, v.innermost = operation, true
+	}
 	switch {
 	case matters:
 		v.message = fmt.Sprintf("%s is retried after %s, which no further attempt can cure; stop on those", j.operation(r.Call), listFaults(faults))
