@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 
 	"example.com/fixtures/internal/pace"
 	"example.com/fixtures/internal/web"
@@ -68,7 +69,7 @@ func askOnce(url string) error {
 	if err != nil || resp.StatusCode == http.StatusOK {
 		return err
 	}
-	return denialFrom(resp.StatusCode, url)
+	return denialFrom(resp.StatusCode, os.Getenv("DENIAL_KIND"))
 }
 
 func mayRecover(err error) bool {
