@@ -47,8 +47,11 @@ func (j *judge) function(p *model.Place) string {
 	inner := p
 	for place := range p.Outward() {
 		if j.isHome(place) && !place.Func.Is(ir.Generated) && (place.Caller == nil || !intercepts(place.Func)) {
-			if name := ir.Base(place.Func.Name); name != "init" || !place.Func.Is(ir.Closure) || place == p {
-				return name
+			if !strings.HasSuffix(ir.Enclosing(place.Func.Name), ".init") || !place.Func.Is(ir.Closure) {
+				return ir.Base(place.Func.Name)
+			}
+			if place == p {
+				return "a func literal"
 			}
 			break // a func literal in a variable has no name, so name what it calls
 		}

@@ -23,3 +23,7 @@ func NewCommand() *Command {
 		return http.Get("https://stock.example") // want `^httpdeadline: GET in NewCommand`
 	}}
 }
+
+var Default = Command{Run: func() (*http.Response, error) {
+	return http.Get("https://stock.example") // want `^httpdeadline: GET in a func literal`
+}}
