@@ -22,7 +22,7 @@ var (
 	// Linking names the opening of a lasting connection.
 	Linking Vocabulary = set("connect", "reconnect", "dial", "redial", "subscribe", "resubscribe")
 	// Readiness names an endpoint that tells whether a process is up.
-	Readiness Vocabulary = set("health", "healthz", "healthy", "ready", "readyz", "readiness", "livez", "alive", "reachable")
+	Readiness Vocabulary = set("health", "healthcheck", "healthz", "healthy", "ready", "readyz", "readiness", "livez", "alive", "reachable")
 	// Reading names an operation that changes nothing.
 	Reading Vocabulary = set("search", "msearch", "query", "queries", "graphql", "get", "list", "lookup", "find", "fetch",
 		"read", "exists", "describe", "check", "validate", "verify", "introspect", "count", "keys", "token", "tokens",

@@ -8,7 +8,7 @@ import (
 // grpcDeadline reports a unary RPC, or a blocking dial, that has no deadline.
 func grpcDeadline(j *judge, run *model.Run) (verdicts []verdict) {
 	for _, c := range run.Calls {
-		if (c.Protocol.RPC() && !c.Stream && !waitsForEvent(c) && !j.opensStream(c) || c.Blocking) && !j.meantToWait(c) {
+		if (c.Protocol.RPC() && !c.Stream && !waitsForEvent(c) && !awaitsLink(c) && !j.opensStream(c) || c.Blocking) && !j.meantToWait(c) {
 			verdicts = j.unlimited(verdicts, finding.GRPCDeadline, c, "wrap the context in context.WithTimeout")
 		}
 	}

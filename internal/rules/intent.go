@@ -47,6 +47,11 @@ func (j *judge) opensStream(c *model.Call) bool {
 // waitsForEvent reports whether an RPC is one that is meant to block until something happens.
 func waitsForEvent(c *model.Call) bool { return known.Blocking.Starts(c.Method) }
 
+// awaitsLink reports whether a goroutine that nobody waits for asks an RPC to block until the server can be reached.
+func awaitsLink(c *model.Call) bool {
+	return c.At.Entry == model.Spawned && !c.At.Joined && c.At.Func.Has(func(in *ir.Instr) bool { return in.Name == "google.golang.org/grpc.WaitForReady" })
+}
+
 // relays reports whether a handler passes on the very request that it was given, as a proxy does. Its client decides how long to wait.
 func relays(c *model.Call) bool {
 	return c.Built == nil && c.Protocol == known.HTTP && c.Context.Any(func(step *model.Context) bool { return step.Origin == model.Served })

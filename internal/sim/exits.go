@@ -24,11 +24,12 @@ func (p *probe) bound(attempts int) {
 
 // left records why a path leaves the probed loop.
 func (p *probe) left(s *state) {
+	why, found := decision(s, p.loop.start)
 	if s.sent == 0 {
+		p.testsFirst = p.testsFirst || found && why.cause&(response|lost) != 0
 		return
 	}
 	p.exited = true
-	why, found := decision(s, p.loop.start)
 	if found {
 		p.mayEnd(why, s.sent)
 	}

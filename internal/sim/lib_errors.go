@@ -150,6 +150,9 @@ var networkMessages = map[model.Fault]string{
 
 func (m *machine) errorText(v *value, info *errorInfo) *value {
 	message := opaque(ir.String, mix(v.id, 101), v.taint)
+	if m.probe.failing() {
+		message.taint |= response // however the error was made, the probed call is all that fails
+	}
 	if message.filled = true; info.overNetwork() {
 		message.extra = networkMessage(networkMessages[info.fault])
 	}

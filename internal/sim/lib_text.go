@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/textproto"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -86,6 +87,12 @@ func prompt(m *machine, c *call) *value {
 
 func init() {
 	define("fmt", "Sprintf Appendf", sprintf)
+	define("strconv", "Itoa", func(m *machine, c *call) *value {
+		if n, ok := c.args[0].exact(); ok && !c.args[0].has(flows) {
+			return literal(strconv.Itoa(int(n)))
+		}
+		return m.guess(c, nil)
+	})
 	define("fmt", "Scan Scanln Scanf", prompt)
 	define("golang.org/x/term", "ReadPassword", prompt)
 	define("strings", "Contains", textTest(strings.Contains))

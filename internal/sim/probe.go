@@ -55,6 +55,8 @@ type probe struct {
 	picked map[uint64]bool
 	// sawInside is set if a client has looked at the status, movedOn if the loop has taken its next item.
 	sawInside, movedOn bool
+	// testsFirst is set if an earlier call's answer may end the loop before this one is made.
+	testsFirst bool
 	// iterates is set if an iterator has given that item.
 	iterates bool
 	// sentIn is the pass of the latest attempt.
@@ -127,7 +129,7 @@ func (m *machine) measure(loop *activation, entry *state, site *model.Call, faul
 		}
 		start := loop.start
 		switch {
-		case fault == model.Success && (p.pass == exactPasses || loop.overItems), p.pass >= exactPasses && !p.repeats(false) && !p.repeats(true):
+		case fault == model.Success && (p.pass == exactPasses || loop.overItems && !p.testsFirst), p.pass >= exactPasses && !p.repeats(false) && !p.repeats(true):
 			return p
 		case p.pass >= exactPasses:
 			changed := m.widen(older, start, widened)
