@@ -110,7 +110,12 @@ func LimitsCalls(name string) bool {
 
 // Watched reports whether a package's summary records that it calls a function.
 func Watched(name string) bool {
-	return Serves(name) || TimeoutMiddleware[name] || ReplacesBackend(name)
+	return Serves(name) || TimeoutMiddleware[name] || ReplacesBackend(name) || StartsLambda(name)
+}
+
+// StartsLambda reports whether a function hands the process to AWS Lambda, which ends it after a time.
+func StartsLambda(name string) bool {
+	return strings.HasPrefix(name, "github.com/aws/aws-lambda-go/lambda.Start")
 }
 
 // ReplacesBackend reports whether a function changes the client behind Stripe's package-level functions.

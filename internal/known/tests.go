@@ -23,7 +23,7 @@ var (
 // InTestFolder reports whether a path within a module leads through a folder of test programs, their helpers or developers' scripts.
 func InTestFolder(path string) bool {
 	// Further down, these are more often features.
-	return Under(path, "integration", "scripts", "hack") || slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(path), func(r rune) bool { return r == '/' || r == '-' }), func(name string) bool {
+	return Under(path, "integration", "scripts", "hack", "docs") || slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(path), func(r rune) bool { return r == '/' || r == '-' }), func(name string) bool {
 		return testFolder.MatchString(name) && !notTestFolder.MatchString(name)
 	})
 }

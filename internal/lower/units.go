@@ -69,7 +69,7 @@ func (b *builder) unitOf(expr ast.Expr) ir.Unit {
 		switch {
 		case expr.Op == token.MUL && b.isDuration(expr.X) && b.isDuration(expr.Y):
 			return ir.ScaledTwice
-		case expr.Op == token.ADD && (x == ir.NoUnit && b.isUnit(expr.Y) || y == ir.NoUnit && b.isUnit(expr.X)):
+		case expr.Op == token.ADD && (b.isCount(expr.X) && b.isUnit(expr.Y) || b.isCount(expr.Y) && b.isUnit(expr.X)):
 			return ir.UnitAdded
 		case expr.Op == token.QUO && y == ir.WithUnit:
 			return ir.NoUnit
@@ -100,6 +100,11 @@ func (b *builder) namedDuration(expr ast.Expr) *types.Const {
 		}
 	}
 	return nil
+}
+
+// isCount reports whether a constant has no unit. A 1 that is added makes a bound inclusive, and is none.
+func (b *builder) isCount(expr ast.Expr) bool {
+	return b.unitOf(expr) == ir.NoUnit && b.Info.Types[expr].Value.String() != "1"
 }
 
 func (b *builder) isUnit(expr ast.Expr) bool {

@@ -47,10 +47,12 @@ func (j *judge) function(p *model.Place) string {
 	inner := p
 	for place := range p.Outward() {
 		if j.isHome(place) && !place.Func.Is(ir.Generated) && (place.Caller == nil || !intercepts(place.Func)) {
-			if !strings.HasSuffix(ir.Enclosing(place.Func.Name), ".init") || !place.Func.Is(ir.Closure) {
+			switch {
+			case !strings.HasSuffix(ir.Enclosing(place.Func.Name), ".init"):
 				return ir.Base(place.Func.Name)
-			}
-			if place == p {
+			case !place.Func.Is(ir.Closure):
+				return "a package variable"
+			case place == p:
 				return "a func literal"
 			}
 			break // a func literal in a variable has no name, so name what it calls

@@ -39,7 +39,7 @@ func (j *judge) unlimited(verdicts []verdict, rule string, c *model.Call, cure s
 	c = aboveTransports(c)
 	deadline, roots := c.Context.Deadline(), c.Context.Roots()
 	switch {
-	case deadline == model.Yes || c.Limit == model.Yes || c.Expired != nil || len(roots) == 0 || j.mayNotHappen(c):
+	case deadline == model.Yes || c.Limit == model.Yes || c.Expired != nil || len(roots) == 0 || j.mayNotHappen(c) || slices.ContainsFunc(j.home.Calls, known.StartsLambda):
 		return verdicts
 	case deadline != model.No || c.Limit != model.No:
 		if !j.strict || !j.isHome(c.At) {

@@ -285,13 +285,13 @@ func (m *machine) trackUnits(op token.Token, v, x, y *value) {
 	switch {
 	case op == token.MUL && v.class == ir.Duration && (isUnit(x) && isDuration(y) || isUnit(y) && isDuration(x)):
 		v.taint, v.made = v.taint|twice|hasUnit, &source{at: m.here()}
-	case op == token.ADD && (isUnit(x) && y.has(bare) || isUnit(y) && x.has(bare)):
+	case op == token.ADD && (isUnit(x) && y.has(bare) && !y.is(1) || isUnit(y) && x.has(bare) && !x.is(1)):
 		v.taint, v.made = v.taint|unitAdded|hasUnit, &source{at: m.here()}
 	case op == token.QUO && (y.has(hasUnit) || y.lo >= 1000):
 	case op == token.REM:
 	case x.has(hasUnit) || y.has(hasUnit):
 		v.taint |= hasUnit | flaws
-	case x.has(bare) && y.has(bare) && v.lo == v.hi:
+	case x.has(bare) && y.has(bare) && v.lo == v.hi, op == token.SHL && x.class == ir.Duration && x.has(bare):
 		v.taint |= bare
 	case op == token.MUL && v.class == ir.Duration && (x.has(bare) && x.made != nil && x.made.name != "" && y.lo == y.hi && y.lo < 1000):
 		v.taint |= bare

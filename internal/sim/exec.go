@@ -202,6 +202,9 @@ func (m *machine) execute(f *frame, in *ir.Instr, args []*value) *value {
 	case ir.Load:
 		return m.load(args[0], in.Class).tainted(args[0].taint & moved)
 	case ir.Store:
+		if in.Args[0] < 0 && args[1].class == ir.Error && m.made != nil && ir.Base(f.Func.Name) == "init" {
+			break // a table that the initializer builds has to hold the sentinel that other code compares with
+		}
 		m.checkFieldUnit(args[0], args[1])
 		if args[0].kind == pointer && args[0].cell.slot.owner != "" {
 			storeBody(args[1])

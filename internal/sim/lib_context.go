@@ -87,6 +87,7 @@ func contextErr(m *machine, c *call) *value {
 func contextDeadline(m *machine, c *call) *value {
 	n := m.context(c.args[0])
 	moment := m.fresh(ir.Time, clock)
+	moment.extra = expires{}
 	switch n.Deadline() {
 	case model.Yes:
 		return tupleOf(moment, yes)

@@ -56,18 +56,6 @@ func (m *machine) copyRequest(request *value, ctx *value, cloneHeader bool) *val
 	return clone
 }
 
-func (m *machine) cloneMap(original *value) *value {
-	cells := m.cells(original.only(), ir.Map)
-	if len(cells) != 1 {
-		return original
-	}
-	clone := m.allocate(ir.Map, m.own(cells[0]))
-	for _, e := range m.entries(original) {
-		m.update(clone, e.key, e.val)
-	}
-	return clone
-}
-
 // exactly is equal for maps with the same entries.
 func (m *machine) exactly(entries *value) (id uint64) {
 	for _, e := range m.entries(entries) {
@@ -156,7 +144,6 @@ func init() {
 		return nothing
 	})
 	define("net/http.Header", "Clone", func(m *machine, c *call) *value { return m.cloneMap(c.args[0]) })
-	define("maps", "Clone", func(m *machine, c *call) *value { return m.cloneMap(c.args[0]) })
 	define("net/url.Values", "Set Add", func(m *machine, c *call) *value {
 		m.update(c.args[0], c.args[1], listOf(c.args[2]))
 		return nothing

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"go/token"
+	"slices"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -17,6 +18,9 @@ type moment struct {
 	read   *model.Place
 	offset *value
 }
+
+// expires marks a context's deadline. What is left until then is compared with a margin, which is no total.
+type expires struct{}
 
 func startOf(v *value) *model.Place {
 	if v.hint != nil {
@@ -49,6 +53,7 @@ func (m *machine) elapsed(moments ...*value) *value {
 		}
 		d.taint |= t.taint & lost
 	}
+	d.hint.renewed = d.hint.renewed || slices.ContainsFunc(moments, func(t *value) bool { return t.extra == expires{} })
 	return d
 }
 
@@ -82,11 +87,20 @@ func afterFunc(m *machine, c *call) *value {
 	m.spawn(func() *value {
 		sawTimer := m.frame.sawTimer
 		defer func() { m.frame.sawTimer = sawTimer }()
-		m.wait(c.args[0], nil, true)
+		if !m.isWatchdog(c.args[1]) {
+			m.wait(c.args[0], nil, true)
+		}
 		m.frame.sawTimer = true
 		return m.apply(c.args[1], model.Detached, nil)
 	})
 	return m.object()
+}
+
+// isWatchdog reports whether a timer's func is there to cancel a context, so that nothing waits for it.
+func (m *machine) isWatchdog(fn *value) (cancels bool) {
+	m.reach(fn, "", 2, func(_ string, v *value) { cancels = cancels || v.kind == function && v.text == cancelName })
+	target := m.code(fn.only().text).fn
+	return cancels && target != nil && !target.Is(ir.Sends)
 }
 
 func inUnits(unit time.Duration, class ir.Class) native {
@@ -116,6 +130,8 @@ func init() {
 		later := opaque(ir.Time, mix(t.id, d.id), (t.taint|d.taint)&flows)
 		if at, ok := t.extra.(moment); ok && at.offset == nil {
 			later.lo, later.extra = t.lo, moment{at.read, d}
+		} else if t.extra == (expires{}) {
+			later.extra = t.extra
 		}
 		return later
 	})

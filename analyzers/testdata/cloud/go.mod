@@ -7,6 +7,7 @@ require (
 	cloud.google.com/go/storage v1.73.0
 	github.com/Azure/azure-sdk-for-go/sdk/azcore v1.25.0
 	github.com/Azure/azure-sdk-for-go/sdk/storage/azblob v1.8.4
+	github.com/aws/aws-lambda-go v1.55.1
 	google.golang.org/api v0.322.0
 )
 

@@ -1,0 +1,87 @@
+package lookalikes
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"example.com/fixtures/internal/pace"
+	"example.com/fixtures/internal/web"
+)
+
+var (
+	errRejected = errors.New("rejected")
+	byStatus    = map[int]error{400: errRejected, 401: errRejected, 403: errRejected, 404: errRejected, 422: errRejected}
+)
+
+func getByTable(url string) error {
+	resp, err := web.Client.Get(url)
+	if err != nil || resp.StatusCode == http.StatusOK {
+		return err
+	}
+	if err, ok := byStatus[resp.StatusCode]; ok {
+		return err
+	}
+	return errors.New(resp.Status)
+}
+
+func StopsOnSentinelFromTable(url string) error {
+	for attempt := 0; ; attempt++ {
+		if err := getByTable(url); err == nil || errors.Is(err, errRejected) || attempt == 3 {
+			return err
+		}
+		time.Sleep(pace.Delay(attempt))
+	}
+}
+
+func CopiesKeyHeader(ctx context.Context, key string) error {
+	shared := http.Header{"Idempotency-Key": {key}}
+	return pace.Retry(ctx, 3, func() error {
+		req, _ := http.NewRequestWithContext(ctx, http.MethodPost, "https://bank.example/payments", http.NoBody)
+		maps.Copy(req.Header, shared)
+		return web.Do(web.Client, req)
+	})
+}
+
+func CopiesOtherHeader(ctx context.Context) error {
+	shared := http.Header{"Accept": {"text/plain"}}
+	return pace.Retry(ctx, 3, func() error {
+		req, _ := http.NewRequestWithContext(ctx, http.MethodPost, "https://bank.example/payments", http.NoBody)
+		maps.Copy(req.Header, shared)
+		return web.Do(web.Client, req) // want `^idempotencykey: `
+	})
+}
+
+func KeepsMargin(ctx context.Context, url string) error {
+	for attempt := 0; ; attempt++ {
+		err := web.Get(ctx, url)
+		if end, ok := ctx.Deadline(); err == nil || attempt == 3 || ok && time.Until(end) < 500*time.Millisecond {
+			return err
+		}
+		if err := pace.For(ctx, time.Second+pace.Delay(attempt)); err != nil {
+			return err
+		}
+	}
+}
+
+func TimerBoundsAttempt(ctx context.Context, url string) error {
+	ctx, stop := context.WithTimeout(ctx, 30*time.Second)
+	defer stop()
+	return pace.Retry(ctx, 3, func() error {
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer time.AfterFunc(20*time.Second, func() { cancel(context.DeadlineExceeded) }).Stop()
+		err := web.Get(ctx, url)
+		defer time.AfterFunc(20*time.Second, func() { cancel(context.DeadlineExceeded) }).Stop()
+		return err
+	})
+}
+
+func InclusiveBound() { time.Sleep(rand.N(time.Hour + 1)) }
+
+func ShiftsBareCount(attempt uint) {
+	base := time.Duration(500) // want `^timeoutunit: `
+	time.Sleep(base << attempt)
+}
