@@ -107,12 +107,12 @@ func (p *packager) mayBeRemote(in ir.Instr) bool {
 }
 
 // middlewareTraits recognises a function that sends nothing itself and gives a deadline to what passes through it,
-// or one that sets up such an interceptor.
+// or one that sets up such an interceptor or server.
 func middlewareTraits(fn *ir.Function) ir.Trait {
 	if !fn.Is(ir.InTest) && fn.Has(func(in *ir.Instr) bool { return in.Op == ir.Call && known.LimitsCalls(in.Name) }) {
 		return ir.SetsCallDeadline
 	}
-	if !fn.Is(ir.Modeled) || fn.Is(ir.Sends|ir.InTest) {
+	if !fn.Is(ir.Modeled) || fn.Is(ir.InTest) {
 		return 0
 	}
 	var limits, attaches bool
@@ -122,6 +122,13 @@ func middlewareTraits(fn *ir.Function) ir.Trait {
 	})
 	switch {
 	case !limits:
+		return 0
+	case fn.Has(func(in *ir.Instr) bool {
+		return in.Type == "net/http.Server" && (in.Name == "BaseContext" || in.Name == "ConnContext")
+	}),
+		fn.Is(ir.Closure) && fn.Takes(ir.Context) && slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Type == "net.Conn" }):
+		return ir.SetsRequestDeadline
+	case fn.Is(ir.Sends):
 		return 0
 	case attaches:
 		return ir.SetsRequestDeadline

@@ -94,8 +94,12 @@ type Call struct {
 type Expiry struct {
 	At  *Place
 	Why string
+	// Seen is set if the code has found the context done, and has not ended it itself.
+	Seen bool
 	// Kept is set if the call is a stream or token source that outlives the context.
 	Kept bool
+	// Unread is set if the call has returned, and its response is read afterwards.
+	Unread bool
 	// Zero is set if the timeout is.
 	Zero bool
 }

@@ -18,12 +18,16 @@ func deadlineExpired(j *judge, run *model.Run) (verdicts []verdict) {
 		}
 		outcome := "so it fails at once; give it a live context, such as a new timeout on context.WithoutCancel"
 		switch {
+		case expiry.Unread:
+			outcome = "although its response has yet to be read, so that read can fail; cancel only after the body has been read"
 		case expiry.Kept:
 			outcome = "although it goes on using it; give it a context that lives as long as it does"
 		case expiry.Zero:
 			outcome = "so it fails at once; set the timeout, or leave it out when it is zero"
 		case c.Protocol == "":
 			outcome = "so open requests get no time to finish; give it a new timeout on context.WithoutCancel"
+		case !expiry.Seen:
+			outcome = "so it fails at once; end that context later, or use its parent"
 		}
 		verdicts = append(verdicts, verdict{
 			rule: finding.DeadlineExpired, flaw: c.At, at: c.At, cause: expiry.At.Instr, otherCauses: []any{unsetTimeout(expiry)},

@@ -39,10 +39,17 @@ func (s freshStart) isMeant() bool {
 		return true // the code or its comments say so
 	case s.made.AfterDone, s.use.AfterDone, cleansUp(s.use, caller), cleansUp(s.made, caller), onError(s.made, caller):
 		return true
-	case s.ctx.CanEnd() && (s.root.Stored && !bounded || outlives(s.run, s.ctx)), s.isAlsoSpawned(), s.renewsToken():
+	case s.ctx.CanEnd() && (s.root.Stored && !bounded || outlives(s.run, s.ctx)), s.isAlsoSpawned(), s.renewsToken(), s.stopsCompanion():
 		return true
 	}
 	return s.inHelper() && (s.setsUp() || bounded && (s.standsAlone() || s.hasOwnBudget()))
+}
+
+// stopsCompanion reports whether the context serves a goroutine, such as a heartbeat, that its maker cancels when its own work is over.
+func (s freshStart) stopsCompanion() bool {
+	return inGoroutine(s.use) && s.ctx.Any(func(step *model.Context) bool {
+		return step.Timeout == nil && step.Released != nil && step.Released.Frame == s.made.Frame && step.Released.Instr.Mode == ir.Direct
+	})
 }
 
 // renewsToken reports whether the work is that of an oauth2.TokenSource, which serves many callers and can be given no context.

@@ -201,7 +201,9 @@ func (m *machine) end(n *contextNode, at *model.Place, why string) {
 
 // observedDone records that the code has seen that a context is done.
 func (m *machine) observedDone(n *contextNode, at *model.Place) {
-	m.end(n, at, "is known to be done")
+	if m.end(n, at, "is known to be done"); n.ended != nil && n.ended.At == at {
+		n.ended.Seen = true
+	}
 	// That a callee's own context has ended says nothing about the caller's.
 	if n.fromCaller || n.At == nil || n.Stored || n.At.Depth == 0 {
 		m.set(m.sawDone, yes)

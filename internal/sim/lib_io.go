@@ -243,11 +243,24 @@ func init() {
 		}
 		return m.guess(c, nil)
 	})
+	decodes := func(m *machine, c *call) *value {
+		m.readBody(c.args[0])
+		return m.guess(c, nil)
+	}
+	define("encoding/json", "NewDecoder", decodes)
+	define("encoding/xml", "NewDecoder", decodes)
+	define("encoding/json/v2", "UnmarshalRead", decodes)
 	define("io", "Copy", func(m *machine, c *call) *value {
+		if c.args[0].kind == boxed { // and so not io.Discard
+			m.readBody(c.args[1])
+		}
 		m.writeTo(c.args[0], m.drain(c.args[1]))
 		return m.results(c, m.tick(), c.args[1].taint&flows|outside)
 	})
-	readAll := func(m *machine, c *call) *value { return tupleOf(m.drain(c.args[0]), m.guessError(c, nil, 0, 0)) }
+	readAll := func(m *machine, c *call) *value {
+		m.readBody(c.args[0])
+		return tupleOf(m.drain(c.args[0]), m.guessError(c, nil, 0, 0))
+	}
 	define("io", "ReadAll", readAll)
 	define("io/ioutil", "ReadAll", readAll)
 	harmless := func(m *machine, c *call) *value { return m.results(c, m.tick(), c.args[0].taint&flows|outside) }

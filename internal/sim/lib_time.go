@@ -173,12 +173,21 @@ func init() {
 	})
 	for _, flags := range []string{"flag", "flag.FlagSet", "github.com/spf13/pflag", "github.com/spf13/pflag.FlagSet"} {
 		define(flags, "Duration", func(m *machine, c *call) *value {
-			if known.Limits.In(c.arg(-3).text) {
-				m.checkUnit(c.arg(-2))
-			}
-			return m.allocate(ir.Pointer, m.fresh(ir.Duration, outside|c.arg(-2).taint&hasUnit))
+			return m.allocate(ir.Pointer, m.flagValue(c.arg(-3), c.arg(-2)))
+		})
+		define(flags, "DurationVar", func(m *machine, c *call) *value {
+			m.store(c.arg(-4), m.flagValue(c.arg(-3), c.arg(-2)))
+			return nothing
 		})
 	}
+}
+
+// flagValue returns what a flag for a duration holds once it is parsed, and checks its default.
+func (m *machine) flagValue(name, initial *value) *value {
+	if known.Limits.In(name.text) {
+		m.checkUnit(initial)
+	}
+	return m.fresh(ir.Duration, outside|initial.taint&hasUnit)
 }
 
 // sleepsAside reports whether a sleep is in a goroutine that the probed loop has started, and so does not block it.

@@ -63,6 +63,8 @@ type machine struct {
 	// detached counts how often each has been run by itself.
 	detached map[*ir.Function]int
 	keepers  []keeper
+	// sentUnder holds the context of each call that the survey has met.
+	sentUnder map[*model.Call]*contextNode
 	// wired are the objects that were made and may have a method with a contract.
 	wired []*cell
 	// sawDone is a bool that says whether the path has seen that some context is done.
@@ -82,6 +84,7 @@ func (p *Program) newMachine(fn *ir.Function, steps int) *machine {
 		softLimit: steps + fn.Size, hardLimit: hardFactor * (steps + fn.Size),
 		unknowns: map[uint64]*cell{}, refinements: map[uint64]*cell{}, ghosts: map[uint64]*cell{},
 		contexts: map[uint64]*contextNode{}, followed: map[uint64]bool{}, detached: map[*ir.Function]int{}, retries: map[uint64]*model.Retry{},
+		sentUnder: map[*model.Call]*contextNode{},
 	}
 	m.at = m.root
 	m.freeze()

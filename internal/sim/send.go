@@ -36,7 +36,7 @@ func (m *machine) decide(c *model.Call, ctx *contextNode) verdict {
 	if m.made != nil {
 		return v
 	}
-	c.Expired, m.sawKey = m.expiry(ctx), m.sawKey || c.Key.Fresh
+	c.Expired, m.sawKey, m.sentUnder[c] = m.expiry(ctx), m.sawKey || c.Key.Fresh, ctx
 	for loop := m.loop; loop != nil; loop = loop.parent {
 		if c.Loops = append(c.Loops, loop.at); loop.candidate {
 			c.Undecided++

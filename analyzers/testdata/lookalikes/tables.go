@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/http"
+	"sync"
 	"time"
 
 	"example.com/fixtures/internal/pace"
@@ -84,4 +85,14 @@ func InclusiveBound() { time.Sleep(rand.N(time.Hour + 1)) }
 func ShiftsBareCount(attempt uint) {
 	base := time.Duration(500) // want `^timeoutunit: `
 	time.Sleep(base << attempt)
+}
+
+func BeatsWhileWorking(ctx context.Context, work func(context.Context) error) error {
+	beating, stop := context.WithCancel(context.Background())
+	var beats sync.WaitGroup
+	beats.Go(func() { _ = web.Get(beating, "https://jobs.example/beat") })
+	err := work(ctx)
+	stop()
+	beats.Wait()
+	return err
 }
