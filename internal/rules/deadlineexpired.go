@@ -12,7 +12,7 @@ import (
 func deadlineExpired(j *judge, run *model.Run) (verdicts []verdict) {
 	for _, c := range run.Calls {
 		expiry := c.Expired
-		if expiry == nil || c.Protocol == assumed || !j.isOwn(expiry.At) || cancelledOnPurpose(c.Context) ||
+		if expiry == nil || c.Protocol == assumed || !j.isOwn(expiry.At) || cancelledOnPurpose(c.Context) || j.endsFurtherIn(c) ||
 			expiry.Zero && inGoroutine(expiry.At) { // the timeout may be set by the time that the goroutine reads it
 			continue
 		}
@@ -36,6 +36,11 @@ func deadlineExpired(j *judge, run *model.Run) (verdicts []verdict) {
 		})
 	}
 	return verdicts
+}
+
+// endsFurtherIn reports whether another package is given a live context, sees it end and uses it all the same. The cure is not here.
+func (j *judge) endsFurtherIn(c *model.Call) bool {
+	return c.Expired.Seen && !j.isHome(c.Expired.At) && j.inHome(c.Expired.At) == j.inHome(c.At)
 }
 
 // cancelledOnPurpose reports whether a context without a timeout is cancelled as soon as it is made, to forbid a call.

@@ -154,9 +154,13 @@ func keepsCancel(ctx *model.Context, hand *model.Place) bool {
 
 // leavesOpen reports whether a call begins a transaction that no function on its chain ends, and that its context must outlast.
 func leavesOpen(c *model.Call) bool {
-	return c.Protocol == known.SQL && strings.HasPrefix(c.Method, "Begin") && !slices.ContainsFunc(c.At.Inward(), func(p *model.Place) bool {
+	return begins(c) && !slices.ContainsFunc(c.At.Inward(), func(p *model.Place) bool {
 		return p.Func.Has(func(in *ir.Instr) bool { return ir.Base(in.Name) == "Commit" || ir.Base(in.Name) == "Rollback" })
 	})
+}
+
+func begins(c *model.Call) bool {
+	return c.Protocol == known.SQL && strings.HasPrefix(c.Method, "Begin")
 }
 
 // usesOf returns the calls that are given a context, or one that is derived from it.

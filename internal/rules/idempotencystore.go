@@ -16,6 +16,7 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 	}
 	for i, op := range ops {
 		var problem string
+		var unlessCallerDoes bool
 		switch {
 		case !j.isOwn(op.At):
 			continue
@@ -27,6 +28,7 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 			problem = "keeps idempotency keys with no expiry, so the store only grows; give each key a lifetime"
 		case op.Kind == model.Read && op.Replayed && !run.Compared && !run.Incomplete && slices.ContainsFunc(ops, storesResult):
 			problem = "replays the result stored under an idempotency key without comparing the payload; store a digest and reject a key that comes with another"
+			unlessCallerDoes = true
 		case j.strict && op.Kind != model.Read && op.Store == "memory":
 			problem = "keeps idempotency keys only in memory, so a restart or another replica forgets them; use a durable store"
 		case j.strict && op.Kind != model.Read && !op.Scoped:
@@ -35,7 +37,8 @@ func idempotencyStore(j *judge, run *model.Run) (verdicts []verdict) {
 			continue
 		}
 		verdicts = append(verdicts, verdict{
-			rule: finding.IdempotencyStore, flaw: op.At, at: op.At, innermost: true, message: fmt.Sprintf("%s %s", j.function(op.At), problem),
+			rule: finding.IdempotencyStore, flaw: op.At, at: op.At, innermost: true, assumed: unlessCallerDoes,
+			message: fmt.Sprintf("%s %s", j.function(op.At), problem),
 		})
 	}
 	return verdicts

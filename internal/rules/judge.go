@@ -32,7 +32,7 @@ type verdict struct {
 	exactly token.Pos
 	// cause is equal for verdicts that one change cures.
 	cause any
-	// assumed is set if the verdict rests on what a parameter is taken to be.
+	// assumed is set if the verdict rests on what a parameter is taken to be, or a caller to do.
 	assumed bool
 	// ofCaller is set if the cure for a retry lies in the call that goes through it.
 	ofCaller bool

@@ -56,9 +56,11 @@ func hammers(r *model.Retry, o *model.Outcome) bool {
 	return !slices.ContainsFunc(r.Outcomes, func(other *model.Outcome) bool { return other.Fault == o.Fault && other.Doubtful }) && (o.Fault != model.Failed || !o.Classified)
 }
 
-// takesNewWork reports whether a consumer receives from a remote queue between two calls, which then serve different messages.
+// takesNewWork reports whether two equal calls serve different work: a consumer receives from a remote queue between them,
+// or a loop that goes on after a success begins a transaction, as it does for every item.
 func takesNewWork(r *model.Retry, o *model.Outcome) bool {
-	return consumes(r) && slices.ContainsFunc(o.Between, func(c *model.Call) bool { return !c.AfterFailure && known.Advancing.In(c.Method) })
+	return r.Resumes && begins(r.Call) ||
+		consumes(r) && slices.ContainsFunc(o.Between, func(c *model.Call) bool { return !c.AfterFailure && known.Advancing.In(c.Method) })
 }
 
 func runsLong(r *model.Retry, o *model.Outcome) bool {

@@ -19,7 +19,7 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 	if r.Requeues || !passedOn && (hand == nil || r.Library != "" || cleansUp(r.At, hand.Frame) || hand.Frame != r.At.Frame && j.standsApart(r, hand)) {
 		return nil
 	}
-	if hand != nil && j.onlyGetsBackground(hand.Func) || r.Call.Protocol == assumed && !meetsOutages(r) || j.storesInBackground(r) {
+	if hand != nil && j.onlyGetsBackground(hand.Func) || r.Call.Protocol == assumed && !meetsOutages(r) || j.storesInBackground(r) || isUncancelled(r.Call.Context) {
 		return nil
 	}
 	deaf := func(w model.Wait) bool {
@@ -54,6 +54,11 @@ func retryCancel(j *judge, r *model.Retry) *verdict {
 		}
 	}
 	return nil
+}
+
+// isUncancelled reports whether the code has cut a context off from its caller's, so that the retry is to go on.
+func isUncancelled(ctx *model.Context) bool {
+	return !ctx.FromCaller() && ctx.Any(func(step *model.Context) bool { return step.Origin == model.Uncancel })
 }
 
 // sharedSleep identifies the sleep in a retry helper of the user's, which has to take a context for all its callers.

@@ -68,8 +68,8 @@ func spreadInside(o *model.Outcome) bool {
 
 // maySpreadInside reports whether a call is that of an SDK with random waits, whose settings are not visible.
 func maySpreadInside(c *model.Call) bool {
-	sdk := known.SDKOf(ir.PathOf(c.At.Instr.Name))
-	return c.UnseenRetries && sdk != nil && sdk.Protocol == known.Cloud && sdk.LongestWait > 0
+	return c.UnseenRetries && c.Protocol == known.Cloud &&
+		slices.ContainsFunc(known.SDKs, func(sdk *known.SDK) bool { return sdk.Name == c.Service && sdk.LongestWait > 0 })
 }
 
 // looksLocal reports whether a func that is only assumed to be remote is tried again sooner than a network recovers.

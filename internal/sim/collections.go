@@ -239,7 +239,9 @@ func (m *machine) lookup(entries, key *value, class ir.Class) (found, ok *value)
 	present, ok := presence(found, class)
 	if key.has(status) {
 		m.probe.lookedAt(nil)
-		m.sawStatus(ok.is(1))
+		// A class of statuses names none of them, and nor does an entry that the status itself has made.
+		isClass := m.probe.fault().IsStatus() && key.hi < 100
+		m.sawStatus(ok.is(1) && !isClass && !slices.ContainsFunc(m.entries(entries), func(e entry) bool { return e.key.has(status) }))
 	}
 	if !ok.settled() {
 		present = join(present, zeroes[class], why)

@@ -27,10 +27,6 @@ func (m *machine) newError(info *errorInfo, t taint) *value {
 	return &value{class: ir.Error, filled: true, id: id, taint: t &^ (outside | lost | counter | unstable), extra: info}
 }
 
-func (m *machine) sentinel(name string) *value {
-	return &value{class: ir.Error, filled: true, id: hashText(name), extra: &errorInfo{sentinel: name}}
-}
-
 // distinctError reports whether an error is certainly not any other that has a different identity.
 func distinctError(v *value) bool {
 	info, ok := v.extra.(*errorInfo)

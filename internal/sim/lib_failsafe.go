@@ -46,7 +46,7 @@ func failsafeCall(m *machine, c *call) *value {
 	case isMethod:
 		return m.failsafeValue(c.Results[0], setup.with(m, method, c))
 	case method == "With" || method == "NewExecutor" || method == "NewRoundTripper":
-		return m.failsafeValue(c.Results[0], &failsafeSetup{policies: failsafePolicies(c), transport: c.args[0]})
+		return m.failsafeValue(c.Results[0], &failsafeSetup{policies: m.failsafePolicies(c), transport: c.args[0]})
 	case strings.HasSuffix(path, "/retrypolicy") && len(c.args) == 0 || strings.HasSuffix(method, "RetryPolicyBuilder"):
 		return m.failsafeValue(c.Results[0], &failsafeSetup{
 			at: m.here(), attempts: constant(ir.Int, 3), wait: zeroes[ir.Duration],
@@ -56,10 +56,15 @@ func failsafeCall(m *machine, c *call) *value {
 	return m.guess(c, nil)
 }
 
-func failsafePolicies(c *call) (policies []*failsafeSetup) {
+// failsafePolicies returns the retry policies among a call's. Any other, such as a timeout, may end the retries inside it.
+func (m *machine) failsafePolicies(c *call) (policies []*failsafeSetup) {
 	args, _ := variadic(c)
+	enclosed := false
 	for _, arg := range args {
-		if setup, ok := extraOf[*failsafeSetup](arg); ok {
+		setup, ok := extraOf[*failsafeSetup](arg)
+		if enclosed = enclosed || !ok; ok && enclosed {
+			policies = append(policies, new(*setup).with(m, "WithMaxDuration", c))
+		} else if ok {
 			policies = append(policies, setup)
 		}
 	}
@@ -101,7 +106,7 @@ func (s *failsafeSetup) with(m *machine, method string, c *call) *failsafeSetup 
 
 func (m *machine) failsafeRun(c *call, executor *failsafeSetup, isMethod bool) *value {
 	if !isMethod {
-		executor = &failsafeSetup{policies: failsafePolicies(c)}
+		executor = &failsafeSetup{policies: m.failsafePolicies(c)}
 	}
 	i := slices.IndexFunc(c.args, func(v *value) bool { return v.class == ir.Func })
 	if i < 0 || !returnsError(c.Results) {

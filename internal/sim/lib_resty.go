@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"go/token"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ const (
 	restyConditions  = "·conditions"
 	restyHooked      = "·hooked"
 	restyRetryHooked = "·retryHooked"
+	// restyCalled, before a setter's name, tells a zero that was set from one that was not.
+	restyCalled = "·called"
 )
 
 func (m *machine) newResty(httpClient *value) *value {
@@ -57,6 +60,12 @@ func restyFallback(m *machine, c *call) *value {
 		return m.newResty(receiver)
 	case owner == "Response":
 		return m.restyResponse(method, c)
+	case owner == "RetryConditionStatus5XX":
+		return negate(m.compare(less, m.restyResponse("StatusCode", c), constant(ir.Int, http.StatusInternalServerError)))
+	case owner == "RetryConditionStatusTooManyRequests":
+		return m.compare(token.EQL, m.restyResponse("StatusCode", c), constant(ir.Int, http.StatusTooManyRequests))
+	case owner == "RetryConditionStatusZero":
+		return boolean(m.restyResponse("StatusCode", c).is(0))
 	case owner != "Client" && owner != "Request":
 	case method == "R" || method == "NewRequest":
 		request := m.object()
@@ -91,6 +100,7 @@ func (m *machine) restySet(receiver *value, method string, c *call) {
 		}
 	case "SetRetryCount":
 		m.put(receiver, "RetryCount", c.arg(1)) // version 2 exports it
+		m.put(receiver, restyCalled+"RetryCount", yes)
 	case "AddRetryHook", "AddRetryHooks":
 		m.put(receiver, restyRetryHooked, yes)
 	case "SetContext":
@@ -127,13 +137,14 @@ func (m *machine) restySet(receiver *value, method string, c *call) {
 	default:
 		if len(c.args) == 2 {
 			m.put(receiver, method, c.args[1])
+			m.put(receiver, restyCalled+method, yes)
 		}
 	}
 }
 
 // restySetting returns what a setter was given on the request or, failing that, on its client.
 func (m *machine) restySetting(request *value, setter string, class ir.Class) *value {
-	if v := m.get(request, setter, class); !v.isZero() {
+	if v := m.get(request, setter, class); !v.isZero() || m.get(request, restyCalled+setter, ir.Bool).is(1) {
 		return v
 	}
 	return m.get(m.get(request, restyClient, ir.Pointer), setter, class)
@@ -185,7 +196,7 @@ func (m *machine) restyExecute(c *call, method, path *value) *value {
 	if v3 || setting("SetRetryAfter", ir.Func).kind != null {
 		wait.taint |= serverWait
 	}
-	p := policy{name: "resty", cure: "leave out SetRetryCount", attempts: arithmetic(add, ir.Int, retries, yes), wait: wait, context: ctx}
+	p := policy{name: "resty", cure: "set its retry count to 0", attempts: arithmetic(add, ir.Int, retries, yes), wait: wait, context: ctx}
 	if client.only().kind == pointer {
 		p.configured = client.only().cell.at
 	}
@@ -198,6 +209,10 @@ func (m *machine) restyExecute(c *call, method, path *value) *value {
 			m.probe.comparedWithUnknown()
 		}
 		conditions := m.appended(m.get(request, restyConditions, ir.Slice), m.get(client, restyConditions, ir.Slice))
+		// Without its default conditions, version 3 goes by the user's alone, as version 2 does once it has one.
+		if v3 && setting(restyCalled+"SetRetryDefaultConditions", ir.Bool).is(1) && !setting("SetRetryDefaultConditions", ir.Bool).is(1) {
+			return m.restyRetries(result, m.appended(conditions, listOf(m.nativeFunc("never", returns(no)))), false)
+		}
 		return m.restyRetries(result, conditions, v3)
 	}
 	return m.retryIn(p, attempt)

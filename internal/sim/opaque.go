@@ -23,6 +23,7 @@ func (m *machine) skip(target *code, c *call, bindings []*value) *value {
 		m.handOver(arg)
 	}
 	noteReaderOfBody(c)
+	m.noteUnseenComparison(c)
 	id, t, made := m.identity(c.name, c.args)
 	if target.fn.Is(ir.Dynamic | ir.Modeled) {
 		m.noteUnknownWait(c)

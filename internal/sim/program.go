@@ -33,6 +33,7 @@ type Program struct {
 	clock     uint64
 	codes     map[string]*code
 	variables map[string]*cell
+	sentinels map[string]*value
 	traced    map[string]*trace
 	fields    map[slot]*trace
 	owners    map[string]bool
@@ -51,7 +52,7 @@ type Program struct {
 func NewProgram(home *ir.Package, library Library, set settings.Model) *Program {
 	return &Program{
 		library: library, home: home, settings: set,
-		codes: map[string]*code{}, variables: map[string]*cell{},
+		codes: map[string]*code{}, variables: map[string]*cell{}, sentinels: map[string]*value{},
 		traced: map[string]*trace{}, fields: map[slot]*trace{}, owners: map[string]bool{},
 		notRetries: map[uint64]bool{}, wasted: map[uint64]int{}, origins: map[*ir.Function]*origin{},
 		callers: map[*ir.Package]map[string][]*ir.Function{}, concrete: map[string][]string{}, served: map[*ir.Package]bool{},

@@ -97,6 +97,14 @@ func (m *machine) noteJointUse(c *call) {
 	}
 }
 
+// noteUnseenComparison records that a function which is not followed judges two values, after a key has been looked up.
+func (m *machine) noteUnseenComparison(c *call) {
+	judges := len(c.Results) == 1 && (c.Results[0] == ir.Bool || c.Results[0] == ir.String || c.Results[0] == ir.Error)
+	if judges && len(c.args) == 2 && len(m.out.Stores) > 0 && c.args[0].class == c.args[1].class {
+		m.out.Compared = true
+	}
+}
+
 // noteReplay records that the value of a read is fetched, and not only whether there is one.
 func (m *machine) noteReplay(from *value, c *call) {
 	if from.has(stored) && ir.Base(c.name) != "Err" {

@@ -96,3 +96,27 @@ func BeatsWhileWorking(ctx context.Context, work func(context.Context) error) er
 	beats.Wait()
 	return err
 }
+
+var retriedClasses = map[int]bool{5: true}
+
+func ByClassOfStatus(url string, seen map[int]int) error {
+	for attempt := 0; ; attempt++ {
+		resp, err := web.Client.Get(url)
+		if err != nil || !retriedClasses[resp.StatusCode/100] || attempt == 3 {
+			return err
+		}
+		seen[resp.StatusCode]++
+		time.Sleep(pace.Delay(attempt))
+	}
+}
+
+func GoesOnUncancelled(ctx context.Context, url string) (err error) {
+	ctx = context.WithoutCancel(ctx)
+	for attempt := range 5 {
+		if err = web.Get(ctx, url); err == nil {
+			break
+		}
+		time.Sleep(pace.Delay(attempt))
+	}
+	return err
+}

@@ -80,11 +80,14 @@ func stopOf(outcome *model.Outcome) retrymap.Duration {
 }
 
 func longest(a model.Amount) retrymap.Duration {
-	if a.Max < math.MaxInt64 {
+	if a.Max < float64(noCeiling) {
 		return retrymap.Lasting(time.Duration(max(a.Max, 0)))
 	}
 	return retrymap.Duration{}
 }
+
+// noCeiling is the length from which a wait's ceiling is only a guard against overflow, and tells nothing.
+const noCeiling = 365 * 24 * time.Hour
 
 func longestOf(gaps []model.Amount) retrymap.Duration {
 	most := retrymap.Lasting(0)
@@ -100,13 +103,15 @@ func pacedByServer(outcome *model.Outcome) bool {
 
 // waitsOf adds up the waits. The first gap is exact, and the longest of the others stands for each later one.
 func waitsOf(outcome *model.Outcome, attempts retrymap.Count) retrymap.Duration {
-	first, later := longest(outcome.Gaps[0]), longestOf(outcome.Gaps[min(1, len(outcome.Gaps)-1):])
+	gaps := outcome.Gaps
 	if n, ok := attempts.Value(); ok {
-		if attempts = retrymap.Times(n - 2); outcome.WaitsLast {
-			attempts = retrymap.Times(n - 1)
+		waits := n - 1
+		if outcome.WaitsLast {
+			waits++
 		}
+		gaps, attempts = gaps[:max(1, min(waits, int64(len(gaps))))], retrymap.Times(waits-1)
 	}
-	return first.Add(later.Mul(attempts))
+	return longest(gaps[0]).Add(longestOf(gaps[min(1, len(gaps)-1):]).Mul(attempts))
 }
 
 // sleepsThroughContext reports whether a retry has a wait that the end of the context does not cut short.
