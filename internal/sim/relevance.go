@@ -79,6 +79,8 @@ func (m *machine) relevant(target *code, c *call, captures bool) bool {
 	case m.Whole && m.probe == nil:
 		return (fn.Is(ir.Modeled) && returnsReference || fn.Size <= smallFunction && m.incidentalDepth() < 3) &&
 			(len(fn.Results) > 0 || fn.Is(ir.Writes) && informed) || fn.Is(ir.Modeled) && fn.Is(ir.Writes) && informed && !fn.Is(ir.Dynamic)
+	case fn.Is(ir.ReadsKey) && !fn.Is(ir.Exported) && m.ownDepth() == 0:
+		return true // whether a replay is compared may show only in the caller
 	case m.mayBeRetried() && (fn.Is(ir.Sends|ir.Modeled) || fn.Is(ir.Dynamic) && (returnsError(fn.Results) || informed)):
 		return true
 	case fn.Is(ir.Sends|ir.Dynamic|ir.Modeled) && m.tellsSomething(fn, c, informed):

@@ -43,3 +43,15 @@ func AppendsOrCompares(ctx context.Context, db *sql.DB, e *Entry) (*Entry, error
 	}
 	return held, err
 }
+
+func replay(ctx context.Context, db *sql.DB, e *Entry) (*Entry, error) {
+	if _, err := db.ExecContext(ctx, "INSERT INTO entries VALUES ($1, $2) ON CONFLICT DO NOTHING", e.IdempotencyKey, e.Payee); err != nil {
+		return nil, err
+	}
+	var held Entry
+	return &held, db.QueryRowContext(ctx, "SELECT payee, memo FROM entries WHERE key = $1", e.IdempotencyKey).Scan(&held.Payee, &held.Memo) // want `^idempotencystore: .*without comparing`
+}
+
+func AppendsOrReplays(ctx context.Context, db *sql.DB, e *Entry) (*Entry, error) {
+	return replay(ctx, db, e)
+}
