@@ -71,9 +71,11 @@ func IsKey(name string) bool {
 }
 
 // IsReceivedKey is IsKey for a field that a server reads. There a client token is more often a credential,
-// and a webhook's ID names a subscription.
+// a webhook's ID names a subscription, and a key for deduplication merges different payloads on purpose.
 func IsReceivedKey(name string) bool {
-	return IsKey(name) && !strings.HasSuffix(name, "ClientToken") && !strings.HasSuffix(strings.ToLower(name), "webhookid")
+	return IsKey(name) && !slices.ContainsFunc([]string{"clienttoken", "webhookid", "dedupkey", "dedupekey"}, func(other string) bool {
+		return strings.HasSuffix(strings.ToLower(name), other)
+	})
 }
 
 var units = map[string]time.Duration{

@@ -26,7 +26,7 @@ func (j *judge) polls(r *model.Retry) bool {
 			return true
 		}
 	}
-	return j.isLocal(r.Call) || asksIfUp(r.Call) || saysItWaits(r.At.Func, r.At.Instr) || seeksPort(r) ||
+	return j.isLocal(r.Call) || asksIfUp(r.Call) || saysItWaits(r.At.Func, r.At.Instr) || seeksPort(r) || takesLock(r) ||
 		r.Call.At.Frame == r.At.Frame && onlyKnocks(r.Call)
 }
 
@@ -47,6 +47,13 @@ func saysItWaits(fn *ir.Function, branch *ir.Instr) bool {
 		return known.LostRace[ir.Base(in.Name)] || slices.ContainsFunc(in.Args, func(op ir.Operand) bool {
 			return op < 0 && (known.Awaiting.MatchString(fn.Constants[^op].Text) || known.LostRace[fn.Constants[^op].Text])
 		})
+	})
+}
+
+// takesLock reports whether each attempt tries for a lock in Redis, so that a failure may only mean that another holds it.
+func takesLock(r *model.Retry) bool {
+	return r.Call.Protocol == known.Redis && slices.ContainsFunc(slices.Collect(r.Call.At.OutTo(r.At.Frame)), func(p *model.Place) bool {
+		return p.Func.Has(func(in *ir.Instr) bool { return ir.Base(in.Name) == "SetNX" })
 	})
 }
 

@@ -123,7 +123,13 @@ func init() {
 		now.lo, now.extra = float64(m.tick()), moment{read: m.here()}
 		return now
 	})
-	define("time", "Since Until Time.Sub", func(m *machine, c *call) *value { return m.elapsed(c.args...) })
+	define("time", "Since", func(m *machine, c *call) *value { return m.elapsed(c.args...) })
+	define("time", "Until Time.Sub", func(m *machine, c *call) *value {
+		d := m.elapsed(c.args...)
+		// The time left until a moment that others have named is no total, whatever it is compared with.
+		d.hint.renewed = d.hint.renewed || !c.args[0].has(clock) || c.args[0].has(response|serverWait)
+		return d
+	})
 	define("time.Time", "Add", func(m *machine, c *call) *value {
 		t, d := c.args[0], c.args[1]
 		m.checkUnit(d)

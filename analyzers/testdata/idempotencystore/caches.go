@@ -36,3 +36,12 @@ func (l *Leases) Subscribe(d *Delivery) {
 		l.seen.Store(d.WebhookID, d)
 	}
 }
+
+type Alert struct{ DedupeKey string }
+
+// Alerts with one key are merged, whatever they say.
+func (l *Leases) Merge(a *Alert) {
+	if _, ok := l.seen.Load(a.DedupeKey); !ok {
+		l.seen.Store(a.DedupeKey, a)
+	}
+}
