@@ -16,7 +16,7 @@ func retryAfter(j *judge, r *model.Retry) *verdict {
 	var faults []model.Fault
 	for _, fault := range []model.Fault{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 		o := r.Under(fault)
-		if o == nil || !o.Named || len(o.Inner) > 0 || o.Doubtful && o.Attempts == 2 {
+		if o == nil || !o.Named || len(o.Inner) > 0 {
 			continue
 		}
 		if mayHeedServer(r, fault) {

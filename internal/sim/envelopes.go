@@ -26,7 +26,7 @@ func (p *probe) accepts(f *frame, block *ir.Block, cond *value) (truth, decided 
 	subject, isLength := subjectOf(block, tested.Args[0])
 	isEquality := op == token.EQL || op == token.NEQ
 	if tested.Args[1] >= 0 {
-		return op == token.EQL, isEquality && isLength && subject == ""
+		return op == token.EQL, isEquality && isLength && subject == "" && f.Func.Has(readsAll) // a count of items is what a poll waits for
 	}
 	expected := f.Func.Constants[^tested.Args[1]]
 	if isLength {
@@ -34,6 +34,8 @@ func (p *probe) accepts(f *frame, block *ir.Block, cond *value) (truth, decided 
 	}
 	return op == token.EQL, isEquality && f == p.loop.frame && known.ErrorCodes[subject] && known.MeansNoError(expected.Number, expected.Text)
 }
+
+func readsAll(in *ir.Instr) bool { return in.Op == ir.Call && ir.Base(in.Name) == "ReadAll" }
 
 // subjectOf returns the name, in lower case, of the field that an operand is read from, and whether it is the length of something.
 func subjectOf(block *ir.Block, operand ir.Operand) (field string, isLength bool) {

@@ -103,7 +103,7 @@ type hint struct {
 	passes  float64
 	limit   *value
 	started *model.Place
-	// renewed is set if the time is counted from within a pass, and so is no limit on all of them.
+	// renewed is set if the time is no limit on all the passes: it is counted from within one, or is a margin before some moment.
 	renewed bool
 }
 

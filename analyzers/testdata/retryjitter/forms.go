@@ -1,6 +1,7 @@
 package retryjitter
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"time"
@@ -34,6 +35,23 @@ func ChecksSize(url string, size int64) error {
 		data, _ := io.ReadAll(resp.Body)
 		if int64(len(data)) != size {
 			return errors.New("cut short")
+		}
+		return nil
+	}, backoff.WithMaxRetries(backoff.NewConstantBackOff(time.Second), 3))
+}
+
+// A count of items is a state.
+func UntilAllListed(url string, want int) error {
+	return backoff.Retry(func() error {
+		resp, err := web.Client.Get(url)
+		if err != nil {
+			return err
+		}
+		defer resp.Body.Close()
+		var replicas []string
+		_ = json.NewDecoder(resp.Body).Decode(&replicas)
+		if len(replicas) != want {
+			return errors.New("some are missing")
 		}
 		return nil
 	}, backoff.WithMaxRetries(backoff.NewConstantBackOff(time.Second), 3))
